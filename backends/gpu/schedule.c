@@ -16,7 +16,8 @@ enum {
 
 /* Lengths, as parts of the steps that each group would do if all did the same. */
 static const double JOB_SHARE = 0.5, PIECE_SHARE = 0.5, SEGMENT_SHARE = 0.75;
-/* A job this long still ends with the rest, because it speeds up as the device empties. */
+/* A job this long still ends with the rest, because it speeds up as the device empties. Without
+ * shuffles it does not: barriers keep its whole work-group running beside it. */
 static const double TOLERATED_SHARE = 1.5;
 
 struct scheduler {
@@ -85,7 +86,8 @@ static void choose_segments(struct scheduler *scheduler, double share)
     const struct schedule_request *request = scheduler->request;
     const double longest = MIN(pair_steps(request, 0), scheduler->piece_steps);
     scheduler->segment_steps = request->max_segment_steps;
-    if (scheduler->passes == 1 || longest <= TOLERATED_SHARE * share)
+    const double tolerated = request->shape->shuffles ? TOLERATED_SHARE * share : share;
+    if (scheduler->passes == 1 || longest <= tolerated)
         return;
     const double quickest =
         sqrt(longest * (request->shape->lanes + LAUNCH_STEPS) / (scheduler->passes - 1));

@@ -69,13 +69,18 @@ static void too_much_local_memory_is_refused(void **state)
 }
 
 /* Schedules `pairs` pairs of `steps` each, for one job in a work-group of 32 lanes. */
-static struct schedule schedule_pairs(uint32_t pairs, uint32_t steps, size_t query_length)
+static struct schedule schedule_pairs(uint32_t pairs, uint32_t steps, size_t query_length,
+                                      bool shuffles)
 {
     struct chunk chunk = {.pair_count = pairs, .pair_starts = test_calloc(pairs + 1, 4)};
     for (uint32_t i = 0; i <= pairs; i++)
         chunk.pair_starts[i] = i * steps;
     struct error error;
-    const struct shape shape = {gpu_kernel_find(&smallest_gpu, "int16", &error), 32, 32, 16,
+    const struct shape shape = {gpu_kernel_find(&smallest_gpu, "int16", &error),
+                                32,
+                                32,
+                                16,
+                                .shuffles = shuffles,
                                 .cohort = 32};
     const struct scoring scoring = built_in_scoring("BLOSUM62", 10, 2);
     const struct schedule_request request = {&chunk,
@@ -95,7 +100,7 @@ static struct schedule schedule_pairs(uint32_t pairs, uint32_t steps, size_t que
 static void no_dispatch_has_over_65535_work_groups(void **state)
 {
     (void)state;
-    struct schedule schedule = schedule_pairs(150000, 200, 144);
+    struct schedule schedule = schedule_pairs(150000, 200, 144, true);
     size_t total = 0;
     for (size_t i = 0; i < schedule.dispatch_count; i++) {
         assert_in_range(schedule.dispatches[i].work_groups, 1, 65535);
@@ -109,7 +114,7 @@ static void no_dispatch_has_over_65535_work_groups(void **state)
 static void a_long_pair_is_cut_into_short_submissions_with_many_tiles(void **state)
 {
     (void)state;
-    struct schedule schedule = schedule_pairs(1, 250000, 1000000);
+    struct schedule schedule = schedule_pairs(1, 250000, 1000000, true);
     uint32_t unsubmitted_steps = 0, widest = 0;
     for (size_t i = 0; i < schedule.dispatch_count; i++) {
         struct gpu_dispatch parameters;
@@ -124,6 +129,18 @@ static void a_long_pair_is_cut_into_short_submissions_with_many_tiles(void **sta
     schedule_free(&schedule);
 }
 
+/* The device has room for 32,768 jobs, so each of 25,000 is 1.3 times the fair share. */
+static void only_shuffles_tolerate_a_job_over_its_share(void **state)
+{
+    (void)state;
+    struct schedule shuffling = schedule_pairs(25000, 4000, 3000, true);
+    struct schedule waiting = schedule_pairs(25000, 4000, 3000, false);
+    assert_int_equal(shuffling.state_bytes, 0);
+    assert_true(waiting.state_bytes > 0);
+    schedule_free(&shuffling);
+    schedule_free(&waiting);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,6 +150,7 @@ int main(void)
         cmocka_unit_test(too_much_local_memory_is_refused),
         cmocka_unit_test(no_dispatch_has_over_65535_work_groups),
         cmocka_unit_test(a_long_pair_is_cut_into_short_submissions_with_many_tiles),
+        cmocka_unit_test(only_shuffles_tolerate_a_job_over_its_share),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
