@@ -9,7 +9,7 @@
 #include "support/memory.h"
 
 enum {
-    SPIN_TURNS = 1 << 14, /* tens of microseconds */
+    SPIN_TURNS = 1 << 13, /* tens of microseconds */
     SPIN_ROUNDS = 40,     /* many and short, so that one of them runs undisturbed */
 };
 static const double SPIN_ROUND_S = 0.002;

@@ -6,6 +6,10 @@
 #include "support/basics.h"
 #include "support/memory.h"
 
+enum {
+    CACHED_COLUMNS = 256 /* stay in the nearest cache while every lane is written */
+};
+
 /* Packing precedes the query. This lies between the costs for short and long ones. */
 static const double TYPICAL_PAIR_COST = 0.1;
 
@@ -13,6 +17,14 @@ struct subject_list subject_range(struct subject_list list, size_t first, size_t
 {
     return (struct subject_list){list.database, list.indexes + first,
                                  MIN(count, list.count - first)};
+}
+
+size_t count_residues(struct subject_list list)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < list.count; i++)
+        total += subject_at(list, i).length;
+    return total;
 }
 
 static double estimate_time(struct subject_list list, size_t loner_count, struct batching batching)
@@ -44,7 +56,7 @@ size_t count_loners(struct subject_list list, struct batching batching)
 
 size_t batch_bytes(struct subject_list list)
 {
-    return ROUND_UP(subject_at(list, 0).length, BLOCK_COLUMNS_MAX) * VECTOR_BYTES_MAX;
+    return (subject_at(list, 0).length + BLOCK_COLUMNS_MAX - 1) * VECTOR_BYTES_MAX;
 }
 
 void pack_batch(struct subject_list list, uint8_t *columns, enum width width)
@@ -55,11 +67,12 @@ void pack_batch(struct subject_list list, uint8_t *columns, enum width width)
     for (size_t start = 0, size = batch_bytes(list); start < size; start += sizeof empty)
         memcpy(columns + start, empty, sizeof empty);
 
-    for (size_t lane = 0; lane < list.count; lane++) {
-        const struct sequence subject = subject_at(list, lane);
-        for (size_t j = 0; j < subject.length; j++)
-            columns[j * VECTOR_BYTES_MAX + lane * width] = subject.residues[j];
-    }
+    for (size_t first = 0; first < subject_at(list, 0).length; first += CACHED_COLUMNS)
+        for (size_t lane = 0; lane < list.count; lane++) {
+            const struct sequence subject = subject_at(list, lane);
+            for (size_t j = first; j < MIN(first + CACHED_COLUMNS, subject.length); j++)
+                columns[j * VECTOR_BYTES_MAX + lane * width] = subject.residues[j];
+        }
 }
 
 bool packed_database_build(struct packed_database *packed, struct subject_list list,

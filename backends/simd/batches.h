@@ -20,6 +20,8 @@ static inline struct sequence subject_at(struct subject_list list, size_t positi
 /* At most `count` subjects from position `first` on. */
 struct subject_list subject_range(struct subject_list list, size_t first, size_t count);
 
+size_t count_residues(struct subject_list list);
+
 struct batching {
     size_t lanes;
     double pair_cost; /* the pair kernel's time for one residue, where a batch's column takes 1 */

@@ -35,11 +35,16 @@ static size_t tile_rows(const struct scoring *scoring, enum width width)
     return (size_t)MIN(MAX(rows, TILE_ROWS_MIN), TILE_ROWS_MAX);
 }
 
-static struct lane_costs batch_costs(const struct scoring *scoring, enum width width)
+/* An even column can pay for a mismatch and a gap before an odd one lifts it to 0 again. A
+ * row's sums do not rise with the column, but hold one more match than its cells do. */
+struct lane_costs batch_costs(const struct scoring *scoring, enum width width)
 {
-    const int64_t zero = MAX(-scoring_range(scoring).lowest, scoring->gap_open);
-    const int64_t steps = (int64_t)tile_rows(scoring, width) + BLOCK_COLUMNS_MAX - 2;
-    return fit_costs(scoring, zero, steps * scoring->gap_extend, width);
+    const struct score_range range = scoring_range(scoring);
+    const int64_t extend = scoring->gap_extend;
+    const int64_t zero = (int64_t)scoring->gap_open - range.lowest;
+    const int64_t down = ((int64_t)tile_rows(scoring, width) - 1) * extend;
+    const int64_t across = MAX((BLOCK_COLUMNS_MAX - 1) * extend, range.highest);
+    return fit_costs(scoring, zero, down + across, width);
 }
 
 bool batch_fits(const struct scoring *scoring, enum width width)

@@ -1,41 +1,17 @@
 #include "backends/simd/search.h"
 
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/simd/pass.h"
 #include "backends/simd/query.h"
 #include "support/basics.h"
 #include "support/memory.h"
 
 enum {
     /* For longer queries a batch's edges outgrow every cache, and pairs are no slower. */
-    BATCH_QUERY_MAX = 1 << 17,
-    PAGE_BYTES = 4096,
+    BATCH_QUERY_MAX = 1 << 17
 };
-
-/* Jobs are the loners, one each, and then the batches. */
-struct pass {
-    struct batch_query batch; /* first, for its alignment */
-    struct searcher *searcher;
-    struct sequence query;
-    int32_t *scores;
-
-    enum width width;
-    struct subject_list subjects;
-    size_t loner_count, lanes;
-    struct pair_query pair_16, pair_32; /* without a profile if not needed */
-    size_t rows_bytes, scratch_bytes;   /* a thread's scratch: rows, then a 16-bit batch */
-};
-
-static bool grow(struct buffer *buffer, size_t size, struct error *error)
-{
-    if (buffer->bytes && size <= buffer->size)
-        return true;
-    free(buffer->bytes);
-    *buffer = (struct buffer){allocate_aligned(size, 1, error), size};
-    return buffer->bytes != NULL;
-}
 
 /* From each kernel's operations for a row, and its overhead for a column. */
 static double pair_cost(const struct pass *pass)
@@ -59,139 +35,78 @@ static size_t count_packed_loners(const struct pass *pass)
     return MIN(count, pass->subjects.count);
 }
 
+static bool can_batch(const struct pass *pass)
+{
+    return pass->query.length <= BATCH_QUERY_MAX &&
+           batch_fits(pass->searcher->scoring, pass->width);
+}
+
 static size_t choose_loners(const struct pass *pass)
 {
-    if (pass->width == WIDTH_32 || pass->query.length > BATCH_QUERY_MAX ||
-        !batch_fits(pass->searcher->scoring, pass->width))
+    if (!can_batch(pass))
         return pass->subjects.count;
     if (pass->width == WIDTH_8)
         return count_packed_loners(pass);
-    return count_loners(pass->subjects,
-                        (struct batching){pass->lanes, pair_cost(pass), pass->searcher->threads});
+    return count_loners(pass->subjects, (struct batching){pass_lanes(pass), pair_cost(pass),
+                                                          pass->searcher->threads});
 }
 
-static bool prepare_pair(struct pass *pass, struct pair_query *pair, struct buffer *profile,
-                         enum width width, struct error *error)
+/* Runs the pass, and then wider ones until nothing overflows. Adds the first's overflows to
+ * `rescored`. */
+static bool run_passes(struct pass *pass, size_t *rescored, struct error *error)
 {
-    const struct scoring *scoring = pass->searcher->scoring;
-    const size_t vector_bytes = pass->searcher->kernels->vector_bytes;
-    const size_t bytes = pair_segment_rows(pass->query.length, vector_bytes, width) * vector_bytes;
-    pass->rows_bytes = MAX(pass->rows_bytes, 2 * bytes);
-    if (pair->profile)
-        return true;
-    if (!grow(profile, (size_t)scoring->letter_count * bytes, error))
-        return false;
-    *pair = pair_query_prepare(scoring, pass->query, profile->bytes, vector_bytes, width);
+    for (bool is_first = true; pass->subjects.count > 0; is_first = false) {
+        if (!is_first) {
+            pass->width *= 2;
+            pass->loner_count = choose_loners(pass);
+        }
+        size_t overflows;
+        if (!pass_run(pass, &overflows, error))
+            return false;
+        *rescored += is_first ? overflows : 0;
+    }
     return true;
 }
 
-static bool prepare_loners(struct pass *pass, struct error *error)
+static bool pieces_are_quicker(const struct pass *pass, struct subject_list loners,
+                               struct cutting cutting)
 {
-    struct searcher *searcher = pass->searcher;
-    const uint32_t limit = pair_costs(searcher->scoring, WIDTH_16).limit;
-    const size_t matches = MIN(pass->query.length, subject_at(pass->subjects, 0).length);
-    const bool needs_16 = pass->width != WIDTH_32 && limit > 0;
-    const bool needs_32 =
-        !needs_16 || matches * (size_t)scoring_range(searcher->scoring).highest > limit;
-    return (!needs_16 ||
-            prepare_pair(pass, &pass->pair_16, &searcher->profile_16, WIDTH_16, error)) &&
-           (!needs_32 ||
-            prepare_pair(pass, &pass->pair_32, &searcher->profile_32, WIDTH_32, error));
+    const size_t threads = (size_t)pass->searcher->threads;
+    /* Beside batches, even the longest pair keeps no thread waiting. */
+    const size_t alone = loners.count == pass->subjects.count ? subject_at(loners, 0).length : 0;
+    const size_t pair_residues = MAX(count_residues(loners) / threads, alone);
+    const size_t columns = cutting.length * cutting.most / (pass_lanes(pass) * threads);
+    return cutting.most > 0 && (double)columns < pair_cost(pass) * (double)pair_residues;
 }
 
-static bool prepare_pass(struct pass *pass, struct error *error)
+/* Scores the loners as pieces, and takes them out of the pass, if that is quicker. */
+static bool run_pieces(struct pass *pass, size_t *rescored, struct error *error)
 {
     struct searcher *searcher = pass->searcher;
-    pass->lanes = searcher->kernels->vector_bytes / pass->width;
-    pass->loner_count = choose_loners(pass);
-    if (pass->loner_count > 0 && !prepare_loners(pass, error))
+    const struct subject_list all = pass->subjects,
+                              loners = subject_range(all, 0, pass->loner_count);
+    if (loners.count == 0 || !can_batch(pass))
+        return true;
+    const struct cutting cutting =
+        pieces_plan(loners, searcher->scoring, pass->query, searcher->threads);
+    if (!pieces_are_quicker(pass, loners, cutting))
+        return true;
+
+    struct pass cut = {
+        .searcher = searcher,
+        .query = pass->query,
+        .width = pass->width,
+        .subjects = pieces_cut(searcher->pieces, loners, cutting),
+        .scores = searcher->pieces->scores,
+    };
+    size_t pieces_rescored = 0;
+    if (!run_passes(&cut, &pieces_rescored, error))
         return false;
-
-    size_t columns_bytes = 0;
-    if (pass->loner_count < pass->subjects.count) {
-        if (!grow(&searcher->letters, pass->query.length, error))
-            return false;
-        batch_query_prepare(&pass->batch, searcher->scoring, pass->query, searcher->letters.bytes,
-                            pass->width);
-        pass->rows_bytes =
-            MAX(pass->rows_bytes, 2 * pass->query.length * searcher->kernels->vector_bytes);
-        if (pass->width == WIDTH_16)
-            columns_bytes = batch_bytes(subject_range(pass->subjects, pass->loner_count, 1));
-    }
-    /* A page apart, or one thread's prefetcher takes lines from the next thread. */
-    pass->rows_bytes = ROUND_UP(pass->rows_bytes, VECTOR_BYTES_MAX);
-    pass->scratch_bytes = ROUND_UP(pass->rows_bytes + columns_bytes, PAGE_BYTES) + PAGE_BYTES;
-    return grow(&searcher->scratch, (size_t)searcher->threads * pass->scratch_bytes, error);
-}
-
-/* Returns whether the loner had to be scored twice. */
-static bool run_loner(const struct pass *pass, size_t position, uint8_t *scratch)
-{
-    const struct cpu_kernels *kernels = pass->searcher->kernels;
-    const struct sequence subject = subject_at(pass->subjects, position);
-    const bool tries_16 = pass->width != WIDTH_32 && pass->pair_16.profile;
-    uint32_t score = tries_16 ? kernels->pair_16(&pass->pair_16, subject, scratch) : 0;
-    const bool overflowed = score > pass->pair_16.costs.limit;
-    if (!tries_16 || overflowed)
-        score = kernels->pair_32(&pass->pair_32, subject, scratch);
-    pass->scores[pass->subjects.indexes[position]] = (int32_t)score;
-    return overflowed;
-}
-
-static const uint8_t *packed_columns(const struct packed_database *packed, size_t position)
-{
-    const size_t slot = position - packed->loner_count;
-    return packed->columns + packed->starts[slot / VECTOR_BYTES_MAX] + slot % VECTOR_BYTES_MAX;
-}
-
-static void run_batch(const struct pass *pass, size_t position, uint8_t *scratch)
-{
-    const struct searcher *searcher = pass->searcher;
-    const struct subject_list subjects = subject_range(pass->subjects, position, pass->lanes);
-    struct batch batch = {NULL, subject_at(subjects, 0).length, subjects.count};
-    uint32_t scores[VECTOR_BYTES_MAX];
-    if (pass->width == WIDTH_8) {
-        batch.columns = packed_columns(&searcher->packed, position);
-        searcher->kernels->batch_8(&pass->batch, batch, scratch, scores);
-    } else {
-        batch.columns = scratch + pass->rows_bytes;
-        pack_batch(subjects, scratch + pass->rows_bytes, WIDTH_16);
-        searcher->kernels->batch_16(&pass->batch, batch, scratch, scores);
-    }
-    for (size_t lane = 0; lane < subjects.count; lane++) {
-        pass->scores[subjects.indexes[lane]] = (int32_t)scores[lane];
-        if (scores[lane] > pass->batch.costs.limit)
-            searcher->overflowed[position + lane] = true;
-    }
-}
-
-/* Returns how many loners were scored twice. */
-static size_t run_jobs(const struct pass *pass)
-{
-    const struct searcher *searcher = pass->searcher;
-    const size_t loners = pass->loner_count;
-    const size_t jobs = loners + DIVIDE_UP(pass->subjects.count - loners, pass->lanes);
-    size_t rescored = 0;
-#pragma omp parallel for num_threads(searcher->threads) schedule(monotonic : dynamic) reduction(+ : rescored) if (jobs > 1)
-    for (size_t job = 0; job < jobs; job++) {
-        uint8_t *scratch =
-            searcher->scratch.bytes + (size_t)omp_get_thread_num() * pass->scratch_bytes;
-        if (job < loners)
-            rescored += run_loner(pass, job, scratch);
-        else
-            run_batch(pass, loners + (job - loners) * pass->lanes, scratch);
-    }
-    return rescored;
-}
-
-/* Moves the flagged subjects to `pending`, which may be the list itself, and clears the flags. */
-static struct subject_list take_overflowed(struct searcher *searcher, struct subject_list subjects)
-{
-    size_t count = 0;
-    uint8_t *const flags = searcher->overflowed, *const end = flags + subjects.count;
-    for (uint8_t *flag = flags; (flag = memchr(flag, true, (size_t)(end - flag))); *flag++ = false)
-        searcher->pending[count++] = subjects.indexes[flag - flags];
-    return (struct subject_list){subjects.database, searcher->pending, count};
+    *rescored += pieces_join(searcher->pieces, pass->scores,
+                             batch_costs(searcher->scoring, pass->width).limit);
+    pass->subjects = subject_range(all, loners.count, all.count);
+    pass->loner_count = 0;
+    return true;
 }
 
 bool searcher_run(struct searcher *searcher, struct sequence query, int32_t *scores,
@@ -209,15 +124,8 @@ bool searcher_run(struct searcher *searcher, struct sequence query, int32_t *sco
         memset(scores, 0, pass.subjects.count * sizeof *scores);
         return true;
     }
-    for (bool is_first = true; pass.subjects.count > 0; is_first = false, pass.width *= 2) {
-        if (!prepare_pass(&pass, error))
-            return false;
-        const size_t loners_rescored = run_jobs(&pass);
-        pass.subjects = take_overflowed(searcher, pass.subjects);
-        if (is_first)
-            *rescored = loners_rescored + pass.subjects.count;
-    }
-    return true;
+    pass.loner_count = choose_loners(&pass);
+    return run_pieces(&pass, rescored, error) && run_passes(&pass, rescored, error);
 }
 
 bool searcher_load(struct searcher *searcher, const struct sequence_set *database,
@@ -226,9 +134,11 @@ bool searcher_load(struct searcher *searcher, const struct sequence_set *databas
     searcher->database = database;
     searcher->scoring = scoring;
     searcher->order = sequence_set_by_length(database, error);
-    searcher->pending = allocate(database->count, sizeof *searcher->pending, error);
-    searcher->overflowed = allocate(database->count, sizeof *searcher->overflowed, error);
-    if (!searcher->order || !searcher->pending || !searcher->overflowed)
+    const size_t longest_list = MAX(database->count, PIECES_MAX);
+    searcher->pending = allocate(longest_list, sizeof *searcher->pending, error);
+    searcher->overflowed = allocate(longest_list, sizeof *searcher->overflowed, error);
+    searcher->pieces = allocate(1, sizeof *searcher->pieces, error);
+    if (!searcher->order || !searcher->pending || !searcher->overflowed || !searcher->pieces)
         return false;
     const struct subject_list all = {database, searcher->order, database->count};
     return !batch_fits(scoring, WIDTH_8) || packed_database_build(&searcher->packed, all, error);
@@ -238,6 +148,7 @@ void searcher_free(struct searcher *searcher)
 {
     packed_database_free(&searcher->packed);
     free(searcher->order);
+    free(searcher->pieces);
     free(searcher->pending);
     free(searcher->overflowed);
     free(searcher->letters.bytes);

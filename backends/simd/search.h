@@ -1,8 +1,8 @@
 /* The search: a pass over the database in 8-bit lanes, then passes in 16 and 32 bits over the
- * subjects that overflowed. Threads take a pass's jobs longest first. */
+ * subjects that overflowed. A few long subjects may go first, as pieces, in passes of their own. */
 #pragma once
 
-#include "backends/simd/batches.h"
+#include "backends/simd/pieces.h"
 
 /* Aligned memory that grows, and keeps nothing when it does. */
 struct buffer {
@@ -19,6 +19,7 @@ struct searcher {
     uint32_t *order;               /* longest first */
     struct packed_database packed; /* empty if the scoring does not fit 8 bits */
 
+    struct pieces *pieces;
     uint32_t *pending;   /* the subjects of the next pass */
     uint8_t *overflowed; /* a flag for each subject of this one */
     struct buffer letters, profile_16, profile_32, scratch;

@@ -1,21 +1,25 @@
-/* The eight operations of a cell in batch.h, on registers alone and with no long chain of results:
+/* The 16 operations of two cells in batch.h, on registers alone and with no long chain of results:
  * the rate that the CPU would reach if nothing else held it back.
  *
  * Include a header from vector/ first. */
 #pragma once
 
 enum {
-    CELL_OPERATIONS = 8,
-    RING_SIZE = 12, /* fits AVX2's 16 registers */
-    TURN_CELLS = 3, /* twice round the ring */
+    TWO_CELL_OPERATIONS = 16,
+    RING_SIZE = BLOCK_COLUMNS > 4 ? 24 : 12, /* of 32 registers, or of 16 */
+    TURN_CELLS = 6,                          /* a whole number of times round the ring */
 };
 
 INLINE vector cell_operation(size_t step, vector a, vector b, enum width width)
 {
-    switch (step % CELL_OPERATIONS) {
+    switch (step % TWO_CELL_OPERATIONS) {
     case 0:
+    case 5:
+    case 8:
+    case 13:
         return vector_add(a, b, width);
     case 3:
+    case 11:
         return vector_subtract(a, b, width);
     case 6:
         return vector_max_aside(a, b, width);
@@ -27,13 +31,13 @@ INLINE vector cell_operation(size_t step, vector a, vector b, enum width width)
 INLINE uint64_t spin_cells(size_t turns, vector *sink, enum width width)
 {
     vector ring[RING_SIZE];
-#pragma GCC unroll 12
+#pragma GCC unroll 24
     for (size_t i = 0; i < RING_SIZE; i++)
         ring[i] = vector_add(*sink, vector_splat((uint32_t)(turns * i), width), width);
 
     for (size_t turn = 0; turn < turns; turn++)
-#pragma GCC unroll 24
-        for (size_t step = 0; step < (size_t)TURN_CELLS * CELL_OPERATIONS; step++) {
+#pragma GCC unroll 48
+        for (size_t step = 0; step < (size_t)TURN_CELLS / 2 * TWO_CELL_OPERATIONS; step++) {
             const size_t i = step % RING_SIZE;
             ring[i] = cell_operation(step, ring[i], ring[(i + 1) % RING_SIZE], width);
         }

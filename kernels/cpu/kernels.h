@@ -13,7 +13,7 @@
 
 enum {
     VECTOR_BYTES_MAX = 64,
-    BLOCK_COLUMNS_MAX = 8, /* subject columns that the batch kernel holds in registers */
+    BLOCK_COLUMNS_MAX = 10, /* subject columns that the batch kernel holds in registers */
     TILE_ROWS_MAX = 64,
     LETTER_PADDING = 31, /* follows a subject's end, and adds nothing to its score */
     LETTER_BLANK = 30,   /* fills the upper byte of a 16-bit lane */
@@ -45,7 +45,7 @@ struct batch_query {
 };
 
 /* Subjects side by side: a column holds one letter for each lane, and starts VECTOR_BYTES_MAX after
- * the one before. Padding continues to a multiple of BLOCK_COLUMNS_MAX. */
+ * the one before. Padding follows, enough to fill the last block. */
 struct batch {
     const uint8_t *columns;
     size_t column_count;

@@ -81,12 +81,31 @@ static void other_vendors_kernel_is_exact(void **state)
 }
 #endif
 
+static void add_sequence(struct sequence_set *set, const uint8_t *residues, size_t length)
+{
+    struct error error;
+    assert_ok(sequence_set_add(set, "made up", (struct sequence){residues, length}, &error), error);
+}
+
 static void add_run(struct sequence_set *set, uint8_t letter, size_t length)
 {
     uint8_t residues[1024];
-    struct error error;
     memset(residues, letter, length);
-    assert_ok(sequence_set_add(set, "run", (struct sequence){residues, length}, &error), error);
+    add_sequence(set, residues, length);
+}
+
+/* Frees the sets, and returns the subjects that a search rescored, on average. */
+static size_t check_every_tier(const struct backend *backend, int threads,
+                               const struct scoring *scoring, struct sequence_set *queries,
+                               struct sequence_set *database)
+{
+    struct settings tiers[TIERS_MAX];
+    const struct case_target target = {
+        .backend = backend, .settings = tiers, .settings_count = list_tiers(tiers, threads)};
+    const struct case_totals totals = check_search(&target, "made up", scoring, queries, database);
+    sequence_set_free(queries);
+    sequence_set_free(database);
+    return DIVIDE_UP(totals.rescored, totals.searches);
 }
 
 /* Rescoring would hide a narrow kernel that reports every subject as overflowed. `match` and
@@ -103,13 +122,7 @@ static void check_rescored(int32_t match, size_t length)
         add_run(&database, 0, length / 2);
         add_run(&database, 1, length);
     }
-    struct settings tiers[TIERS_MAX];
-    const struct case_target target = {
-        .backend = &simd_backend, .settings = tiers, .settings_count = list_tiers(tiers, 1)};
-    const struct case_totals totals = check_search(&target, "runs", &scoring, &queries, &database);
-    assert_int_equal(totals.rescored, 100 * totals.searches);
-    sequence_set_free(&queries);
-    sequence_set_free(&database);
+    assert_int_equal(check_every_tier(&simd_backend, 1, &scoring, &queries, &database), 100);
 }
 
 static void only_overflows_are_rescored(void **state)
@@ -124,9 +137,6 @@ static void random_scorings_are_exact(void **state)
     (void)state;
     static const uint32_t bounds[] = {3, 12, 12, 40, 127, 300, 40000};
     struct random random = {1};
-    struct settings tiers[TIERS_MAX];
-    const struct case_target target = {
-        .backend = &simd_backend, .settings = tiers, .settings_count = list_tiers(tiers, 1)};
     for (int round = 0; round < 150; round++) {
         int32_t costs[4];
         for (size_t i = 0; i < COUNT_OF(costs); i++)
@@ -139,16 +149,120 @@ static void random_scorings_are_exact(void **state)
         struct sequence_set sets[2] = {0};
         for (size_t i = 0; i < 40; i++) {
             uint8_t residues[80];
-            const struct sequence sequence = {residues, random_below(&random, sizeof residues)};
-            for (size_t j = 0; j < sequence.length; j++)
+            const size_t length = random_below(&random, sizeof residues);
+            for (size_t j = 0; j < length; j++)
                 residues[j] = (uint8_t)random_below(&random, 2);
-            struct error error;
-            assert_ok(sequence_set_add(&sets[i > 0], "random", sequence, &error), error);
+            add_sequence(&sets[i > 0], residues, length);
         }
-        check_search(&target, "random scoring", &scoring, &sets[0], &sets[1]);
-        sequence_set_free(&sets[0]);
-        sequence_set_free(&sets[1]);
+        check_every_tier(&simd_backend, 1, &scoring, &sets[0], &sets[1]);
     }
+}
+
+static struct scoring identity_scoring(int letters, int32_t match, int32_t mismatch, int32_t gap)
+{
+    struct scoring scoring = {.letter_count = letters, .gap_open = gap, .gap_extend = gap};
+    for (int row = 0; row < letters; row++)
+        for (int column = 0; column < letters; column++)
+            scoring.matrix[row][column] = row == column ? match : mismatch;
+    return scoring;
+}
+
+/* The batch kernel records scores in odd columns only. The first row, the last and the last column
+ * are where one could slip through. */
+static void a_lone_match_counts_in_every_row_and_column(void **state)
+{
+    (void)state;
+    enum {
+        ROWS = 3,
+        COLUMNS = 2 * BLOCK_COLUMNS_MAX
+    };
+    const struct scoring scoring = identity_scoring(ROWS + 1, 5, -4, 9);
+    struct sequence_set queries = {0}, database = {0};
+    const uint8_t query[ROWS] = {1, 2, 3};
+    add_sequence(&queries, query, ROWS);
+    for (size_t i = 0; i < (size_t)2 * ROWS * COLUMNS; i++) {
+        uint8_t residues[COLUMNS] = {0};
+        residues[i % COLUMNS] = query[i / COLUMNS % ROWS];
+        add_sequence(&database, residues, COLUMNS);
+    }
+    check_every_tier(&simd_backend, 1, &scoring, &queries, &database);
+}
+
+/* Searches 20 different letters against themselves, after each number of mismatches in turn. */
+static size_t check_one_diagonal(const struct scoring *scoring)
+{
+    enum {
+        LENGTH = 20
+    };
+    uint8_t residues[BLOCK_COLUMNS_MAX + LENGTH] = {0}, *query = residues + BLOCK_COLUMNS_MAX;
+    for (size_t i = 0; i < LENGTH; i++)
+        query[i] = (uint8_t)(i + 1);
+    struct sequence_set queries = {0}, database = {0};
+    add_sequence(&queries, query, LENGTH);
+    for (size_t i = 0; i < VECTOR_BYTES_MAX; i++)
+        add_sequence(&database, query - i % BLOCK_COLUMNS_MAX, LENGTH + i % BLOCK_COLUMNS_MAX);
+    return check_every_tier(&simd_backend, 1, scoring, &queries, &database);
+}
+
+static void lanes_wrap_at_neither_end(void **state)
+{
+    (void)state;
+    for (int32_t match = 12; match < 24; match++) {
+        struct scoring free_extension = identity_scoring(21, match, -4, 30);
+        free_extension.gap_extend = 0;
+        assert_int_equal(check_one_diagonal(&free_extension), VECTOR_BYTES_MAX);
+    }
+    const struct scoring dear_mismatch = identity_scoring(21, 2, -30, 2);
+    assert_int_equal(check_one_diagonal(&dear_mismatch), 0);
+}
+
+static bool search_as_pieces(void *state, struct sequence query, int32_t *scores,
+                             struct search_report *report, struct error *error)
+{
+    struct pieces *pieces = ((struct searcher *)state)->pieces;
+    pieces->set.count = 0;
+    assert_ok(simd_backend.search(state, query, scores, report, error), *error);
+    assert_true(pieces->set.count > 10);
+    return true;
+}
+
+enum {
+    SPREAD_QUERY = 20,
+    SPREAD_SUBJECT = 9000
+};
+
+/* One long subject holds the query from `start` on, a letter every `spacing` columns. A match pays
+ * for just over seven skipped columns. Returns the subjects rescored in each search. */
+static size_t check_spread_query(int32_t gap, size_t start, size_t spacing, int threads)
+{
+    const struct scoring scoring = identity_scoring(SPREAD_QUERY + 1, 8 * gap, -gap, gap);
+    uint8_t query[SPREAD_QUERY], subject[SPREAD_SUBJECT] = {0};
+    for (size_t i = 0; i < SPREAD_QUERY; i++)
+        query[i] = subject[start + i * spacing] = (uint8_t)(i + 1);
+    struct sequence_set queries = {0}, database = {0};
+    add_sequence(&queries, query, SPREAD_QUERY);
+    add_sequence(&database, subject, SPREAD_SUBJECT);
+    for (size_t i = 0; i < 100; i++)
+        add_run(&database, (uint8_t)(i % SPREAD_QUERY), i % 7);
+
+    struct backend backend = simd_backend;
+    backend.search = search_as_pieces;
+    return check_every_tier(&backend, threads, &scoring, &queries, &database);
+}
+
+static void pieces_miss_no_alignment(void **state)
+{
+    (void)state;
+    for (size_t start = 0; start < 400; start += 11)
+        assert_int_equal(check_spread_query(1, start, 8, 1 + (int)(start % 2)), 0);
+    assert_int_equal(check_spread_query(1, SPREAD_SUBJECT - 1 - 8 * (SPREAD_QUERY - 1), 8, 1), 0);
+}
+
+static void a_subject_is_rescored_once_however_many_pieces_overflow(void **state)
+{
+    (void)state;
+    assert_int_equal(check_spread_query(2, 4000, 1, 1), 1);
+    assert_int_equal(check_spread_query(20, 4000, 1, 1), 0); /* starts in 16 bits */
 }
 
 static void a_few_long_subjects_stay_out_of_batches(void **state)
@@ -189,6 +303,10 @@ int main(void)
 #endif
         cmocka_unit_test(only_overflows_are_rescored),
         cmocka_unit_test(random_scorings_are_exact),
+        cmocka_unit_test(a_lone_match_counts_in_every_row_and_column),
+        cmocka_unit_test(lanes_wrap_at_neither_end),
+        cmocka_unit_test(pieces_miss_no_alignment),
+        cmocka_unit_test(a_subject_is_rescored_once_however_many_pieces_overflow),
         cmocka_unit_test(a_few_long_subjects_stay_out_of_batches),
         cmocka_unit_test(unknown_names_are_refused_with_the_choices),
     };

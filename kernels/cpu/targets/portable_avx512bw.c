@@ -1,6 +1,6 @@
 enum {
     VECTOR_BYTES = 64,
-    BLOCK_COLUMNS = 8,
+    BLOCK_COLUMNS = 10,
 };
 #include "kernels/cpu/vector/portable.h"
 

@@ -59,7 +59,7 @@ INLINE vector vector_shift_up(vector a, vector fill, enum width width)
 }
 
 INLINE void vector_look_up(const struct batch_query *query, const uint8_t *columns,
-                           vector profile[][BLOCK_COLUMNS])
+                           vector profile[][PROFILE_VECTORS])
 {
     /* A shuffle reads 16 entries, and gives 0 for an index whose top bit is set. */
     vector in_low[BLOCK_COLUMNS], in_high[BLOCK_COLUMNS];

@@ -18,6 +18,9 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes are laid out low byte first");
 
+/* A letter's profile has a vector for each column, and then batch.h's gain for each odd one. */
+#define PROFILE_VECTORS (BLOCK_COLUMNS + BLOCK_COLUMNS / 2)
+
 #define INLINE static inline __attribute__((always_inline))
 
 INLINE uint32_t lane_at(const void *lanes, size_t index, enum width width)

@@ -58,7 +58,7 @@ INLINE vector vector_shift_up(vector a, vector fill, enum width width)
 }
 
 INLINE void vector_look_up(const struct batch_query *query, const uint8_t *columns,
-                           vector profile[][BLOCK_COLUMNS])
+                           vector profile[][PROFILE_VECTORS])
 {
     vector letters[BLOCK_COLUMNS];
 #pragma GCC unroll 8
