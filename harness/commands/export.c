@@ -3,6 +3,7 @@
 
 #include "harness/cli/command.h"
 #include "harness/export/formats.h"
+#include "harness/study/cautions.h"
 
 enum format {
     FORMAT_CSV,
@@ -39,6 +40,7 @@ static bool run_export(const struct invocation *invocation, struct error *error)
     for (enum format format = 0; done && format < FORMAT_COUNT; format++)
         if (strcmp(options->format, format_names[format]) == 0)
             done = exporters[format](&results, error);
+    done = done && check_result_scores(&results, error);
     results_free(&results);
     return done;
 }
@@ -62,8 +64,8 @@ const struct command export_command = {
     .max_operands = INT_MAX,
     .description = "Prints results as csv (a row for each record), for the trackers "
                    "github-action-benchmark and bencher (a figure for each configuration that "
-                   "ran), or for the P3 Analysis Library (each backend's best setting). With p3, "
-                   "the exit status is 1 if score checksums disagree.",
+                   "ran), or for the P3 Analysis Library (each backend's best setting). "
+                   "The exit status is 1 if score checksums disagree.",
     .examples =
         (const char *const[]){"swbench export --format csv results.json > results.csv",
                               "swbench export --format p3 nvidia.json amd.json intel.json", NULL},

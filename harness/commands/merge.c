@@ -12,15 +12,6 @@ struct merge_options {
     bool force, require_complete;
 };
 
-static bool check_scores(const struct results *results, struct error *error)
-{
-    struct study study;
-    const bool ok =
-        study_build(&study, results, NULL, 0, error) && study_check_scores_aloud(&study, error);
-    study_free(&study);
-    return ok;
-}
-
 static bool write_merged(const struct results *results, size_t duplicates,
                          const struct merge_options *options, struct error *error)
 {
@@ -33,7 +24,7 @@ static bool write_merged(const struct results *results, size_t duplicates,
             options->output, results->run_count, results->record_count, duplicates);
     const bool is_complete = !*gaps;
     free(gaps);
-    if (!check_scores(results, error))
+    if (!check_result_scores(results, error))
         return false;
     return is_complete || !options->require_complete ||
            fail(error, "shards are missing or unfinished");

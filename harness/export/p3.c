@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "harness/export/csv.h"
-#include "harness/study/cautions.h"
 #include "harness/study/totals.h"
 #include "support/basics.h"
 
@@ -61,7 +60,6 @@ bool export_p3(const struct results *results, struct error *error)
             for (size_t p = 0; p < dataset->platform_count; p++)
                 print_platform(&dataset->platforms[p], query);
     }
-    const bool ok = built && study_check_scores_aloud(&study, error);
     study_free(&study);
-    return ok;
+    return built;
 }

@@ -43,6 +43,7 @@ const struct field record_fields[] = {
     {RECORD_AS("device", "driver", device.driver, FIELD_TEXT)},
     {RECORD_AS("device", "api", device.api, FIELD_TEXT)},
     {RECORD_AS("device", "id", device.id, FIELD_TEXT)},
+    {RECORD_AS("device", "ordinal", device.ordinal, FIELD_INT)},
     {RECORD_AS("device", "is_software", device.is_software, FIELD_FLAG)},
     {RECORD(kernel, FIELD_TEXT)},
     {RECORD(isa, FIELD_TEXT)},

@@ -47,6 +47,8 @@ static bool take_record(struct results *results, cJSON *object, struct error *er
         return false;
     if (!results_find_run(results, record->run))
         return fail_input(error, "run: \"%s\" is not among the file's runs", record->run);
+    if (record->device.ordinal == 0)
+        record->device.ordinal = 1;
     if (record->status != STATUS_OK)
         record->gcups = (struct interval){NAN, NAN, NAN};
     else if (!(record->gcups.median >= 0))

@@ -58,6 +58,7 @@ struct record {
     struct record_device {
         char *name, *vendor, *type, *driver, *api;
         char *id; /* names the hardware: equal under every backend, and "cpu" for all on the CPU */
+        int ordinal; /* from 1, among the plan's devices of this backend and name */
         bool is_software;
     } device;
     char *kernel, *isa;

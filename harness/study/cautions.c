@@ -81,8 +81,13 @@ bool study_check_scores(const struct study *study, struct error *error)
     return true;
 }
 
-bool study_check_scores_aloud(const struct study *study, struct error *error)
+bool check_result_scores(const struct results *results, struct error *error)
 {
-    tell_conflicts(&(struct listener){study_print_caution, NULL}, study);
-    return study_check_scores(study, error);
+    struct study study;
+    const bool built = study_build(&study, results, NULL, 0, error);
+    if (built)
+        tell_conflicts(&(struct listener){study_print_caution, NULL}, &study);
+    const bool ok = built && study_check_scores(&study, error);
+    study_free(&study);
+    return ok;
 }

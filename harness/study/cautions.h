@@ -15,4 +15,4 @@ caution_handler study_print_caution;
 bool study_check_scores(const struct study *study, struct error *error);
 
 /* The same for a command that prints no cautions: it names the queries on standard error first. */
-bool study_check_scores_aloud(const struct study *study, struct error *error);
+bool check_result_scores(const struct results *results, struct error *error);

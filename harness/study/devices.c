@@ -61,14 +61,12 @@ static bool same_model_in_plan(const struct entry *a, const struct entry *b)
     return shards_of_one_plan(a->run, b->run) && strcmp(hardware_name(a), hardware_name(b)) == 0;
 }
 
-/* A plan holds a configuration once for each of its like GPUs, in batches of their own. */
-static bool is_repeat_in_plan(const struct entry *first, const struct entry *second)
+static bool is_other_in_plan(const struct entry *first, const struct entry *second)
 {
     const struct record *a = first->record, *b = second->record;
-    return a->batch != b->batch && strcmp(a->workload_id, b->workload_id) == 0 &&
-           compare_texts(a->query_name, b->query_name) == 0 &&
-           strcmp(a->backend, b->backend) == 0 && strcmp(a->device.name, b->device.name) == 0 &&
-           compare_settings(a, b) == 0 && shards_of_one_plan(first->run, second->run);
+    return a->device.ordinal != b->device.ordinal && strcmp(a->backend, b->backend) == 0 &&
+           strcmp(a->device.name, b->device.name) == 0 &&
+           shards_of_one_plan(first->run, second->run);
 }
 
 /* Accelerators, then CPUs, then software drivers whose CPU has no name but theirs. */
@@ -80,10 +78,10 @@ static int rank(const struct entry *entry)
                                                                                               : 1;
 }
 
-/* Shards are taken in their plan's order, so that its first GPU is whole before the next begins. */
+/* A plan's first GPU is gathered from all its shards before the next. */
 static int place_in_plan(const struct entry *entry)
 {
-    return entry->run->shard_count > 1 ? entry->record->batch : 0;
+    return entry->run->shard_count > 1 ? entry->record->device.ordinal : 0;
 }
 
 static int compare_by_hardware(const void *left, const void *right)
@@ -112,15 +110,14 @@ static const struct entry *find_in_run(const struct sightings *seen, const struc
 }
 
 /* For hardware that is new to its run. It is none of the run's other devices, and none that has
- * had its turn in the plan. */
+ * another ordinal in the plan. */
 static const struct study_device *find_in_other_runs(const struct study *study,
                                                      const struct sightings *seen,
                                                      const struct entry *entry)
 {
     memset(seen->is_ruled_out, 0, study->device_count * sizeof(bool));
     for (const struct entry *earlier = study->entries; earlier < entry; earlier++)
-        if (earlier->run == entry->run ||
-            (!runs_on_cpu(entry) && is_repeat_in_plan(earlier, entry)))
+        if (earlier->run == entry->run || (!runs_on_cpu(entry) && is_other_in_plan(earlier, entry)))
             seen->is_ruled_out[earlier->device - study->devices] = true;
 
     const struct study_device *found = NULL;

@@ -91,6 +91,15 @@ static bool add_query(struct plan *plan, struct configuration configuration, str
     return true;
 }
 
+static int device_ordinal(const struct inventory *inventory, const struct device *device)
+{
+    int ordinal = 1;
+    for (const struct device *other = inventory->devices; other < device; other++)
+        ordinal +=
+            other->backend == device->backend && strcmp(other->info.name, device->info.name) == 0;
+    return ordinal;
+}
+
 /* Short queries come first: they tell us cheaply whether the long ones are affordable. */
 static bool add_workload(struct plan *plan, const struct device *device,
                          const struct workload *workload, struct error *error)
@@ -102,6 +111,7 @@ static bool add_workload(struct plan *plan, const struct device *device,
         const bool is_first = plan->count == 0 || method->interleave_all;
         const struct configuration configuration = {
             .device = device,
+            .device_ordinal = device_ordinal(plan->inputs.inventory, device),
             .workload = workload,
             .query = longest_first[i],
             .cells = workload_cells(workload, longest_first[i]),

@@ -41,6 +41,7 @@ struct plan_inputs {
 
 struct configuration {
     const struct device *device;
+    int device_ordinal; /* as in a record */
     const struct workload *workload;
     size_t query;
     uint64_t cells;

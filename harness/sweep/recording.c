@@ -156,6 +156,7 @@ bool record_trial(struct results *results, const struct configuration *configura
     record->cells = configuration->cells;
     record->database_residues = workload->database.residue_count;
     record->batch = configuration->batch;
+    record->device.ordinal = configuration->device_ordinal;
     record->device.is_software = configuration->device->info.is_software;
     record->status = trial->status;
     record_settings(record, configuration, trial);

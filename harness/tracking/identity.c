@@ -24,52 +24,21 @@ static const char *requested_isa(const struct record *record, const struct run *
                                                                 : NULL;
 }
 
-static bool same_device_id(const struct record *a, const struct record *b)
-{
-    return strcmp(a->device.id ? a->device.id : "", b->device.id ? b->device.id : "") == 0;
-}
-
-/* After --resume, a new run goes on with the same device's later batches. */
-static bool continues_run(const struct record *previous, const struct record *record)
-{
-    return strcmp(previous->run, record->run) == 0 ||
-           (previous->batch < record->batch && same_device_id(previous, record));
-}
-
-/* `earlier` are those of the run's records before this one. */
-static int device_number(const struct record *record, const struct identity *earlier, size_t count)
-{
-    int highest = 0;
-    for (size_t i = count; i-- > 0;) {
-        const struct record *other = earlier[i].record;
-        if (strcmp(other->backend, record->backend) != 0 ||
-            strcmp(other->device.name, record->device.name) != 0)
-            continue;
-        if (same_device_id(other, record))
-            return earlier[i].device_number;
-        highest = MAX(highest, earlier[i].device_number);
-    }
-    return highest + 1;
-}
-
 void identities_fill(struct identity *identities, const struct results *results, enum isa_rule rule)
 {
-    for (size_t i = 0, first = 0; i < results->record_count; i++) {
+    for (size_t i = 0; i < results->record_count; i++) {
         const struct record *record = &results->records[i];
-        if (i > 0 && !continues_run(record - 1, record))
-            first = i;
         const char *isa = rule == ISA_USED
                               ? record->isa
                               : requested_isa(record, results_find_run(results, record->run));
-        identities[i] = (struct identity){record, isa ? isa : "",
-                                          device_number(record, &identities[first], i - first)};
+        identities[i] = (struct identity){record, isa ? isa : ""};
     }
 }
 
 int device_order(const struct identity *a, const struct identity *b)
 {
     const int order = strcmp(a->record->device.name, b->record->device.name);
-    return order ? order : COMPARE(a->device_number, b->device_number);
+    return order ? order : COMPARE(a->record->device.ordinal, b->record->device.ordinal);
 }
 
 int task_order(const struct identity *a, const struct identity *b)
@@ -111,7 +80,7 @@ struct identity_names identity_names(const struct identity *identity)
             message_append(name, size, ", ", "%s %d", tunable_names[t], record->tunables[t]);
 
     SET_TEXT(names.device, "%.480s", record->device.name);
-    if (identity->device_number > 1)
-        message_append(names.device, size, " ", "#%d", identity->device_number);
+    if (record->device.ordinal > 1)
+        message_append(names.device, size, " ", "#%d", record->device.ordinal);
     return names;
 }

@@ -18,9 +18,6 @@ enum isa_rule {
 struct identity {
     const struct record *record;
     const char *isa; /* may be empty */
-    /* From 1, among a run's devices of one name and backend. Their ids would not do: those differ
-     * between the machines of a CI pool, and between the shards of a plan. */
-    int device_number;
 };
 
 /* Fills in an identity for each record. */
@@ -28,7 +25,8 @@ void identities_fill(struct identity *identities, const struct results *results,
                      enum isa_rule rule);
 
 /* Like strcmp. A task is a workload on a device through a backend; a configuration adds settings,
- * so the configurations of one task sort together. */
+ * so the configurations of one task sort together. A device is its name and ordinal: ids differ
+ * between the machines of a CI pool, and between the shards of a plan. */
 int device_order(const struct identity *a, const struct identity *b);
 int task_order(const struct identity *a, const struct identity *b);
 int configuration_order(const struct identity *a, const struct identity *b);

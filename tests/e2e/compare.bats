@@ -156,9 +156,9 @@ compares() {
     [[ ${lines[3]} =~ sse2.*-50.0% ]]
 }
 
-# on_gpus ID...: a filter that repeats the first record on each of these like GPUs.
+# on_gpus ID ID: a filter that repeats the first record on these two like GPUs.
 on_gpus() {
-    echo ".records |= [.[0] | .device.id = (\"$*\" | splits(\" \"))]"
+    echo ".records |= [.[0] | .device += ({id: \"$1\", ordinal: 1}, {id: \"$2\", ordinal: 2})]"
 }
 
 @test "GPUs of one model stay apart, and match by their order whatever their ids" {
@@ -173,10 +173,8 @@ on_gpus() {
     compares 0 '3 same' ".records += [.records[1]] | del(.records[1]) | $second_run
         | .records[].device.id = \"a\" | .records[-1] |= (.device.id = \"b\" | .batch = 2)"
 
-    local sweep='.records |= [(.[0] | .device.id = "a" | .batch = 1),
-        (.[0] | .device.id = "b" | .batch = 2), (.[1] | .device.id = "b" | .batch = 3)]'
-    made_up base.json "$sweep"
-    compares 0 '3 same' "$sweep | $second_run"
+    made_up base.json "$(on_gpus a b)"
+    compares 0 '2 same' "$(on_gpus a b) | $second_run | .records |= reverse"
 }
 
 @test "having nothing in common is an error that says why" {

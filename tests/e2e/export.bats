@@ -68,7 +68,7 @@ column() {
 }
 
 @test "a tracker gets a figure for each GPU of one model" {
-    made_up a.json '.records |= [.[0] | (.device.id = "a"), (.device.id = "b" | speed_times(0.5))]'
+    made_up a.json '.records |= [.[0] | (.device.id = "a"), (.device += {id: "b", ordinal: 2} | speed_times(0.5))]'
     swbench export --format github-action-benchmark a.json >out.json
     holds out.json 'map([(.name | split(", ")[3]), .value])
         == [["Made-up GPU", 40], ["Made-up GPU #2", 20]]'
@@ -84,12 +84,15 @@ query 100 workload w100,Made-up GPU,vulkan,30
 query 200 workload w200,Made-up GPU,opencl,50'
 }
 
-@test "p3 is still written when checksums disagree, but fails" {
-    made_up a.json '.records[2].score_checksum = "different"'
-    run --separate-stderr -1 swbench export --format p3 a.json
-    equals "${#lines[@]}" 4
-    # shellcheck disable=SC2154 # bats' `run` sets stderr
-    contains "$stderr" 'WARNING: Score checksums disagree for the query of length 100'
+@test "every format is still written when checksums disagree, but fails" {
+    made_up sound.json .
+    made_up a.json '.records[2].score_checksum = "0123456789abcdef"'
+    for format in csv github-action-benchmark bencher p3; do
+        run --separate-stderr -1 swbench export --format "$format" a.json
+        equals "$(wc -l <<<"$output")" "$(swbench export --format "$format" sound.json | wc -l)"
+        # shellcheck disable=SC2154 # bats' `run` sets stderr
+        contains "$stderr" 'WARNING: Score checksums disagree for the query of length 100'
+    done
 }
 
 @test "an unknown format is refused with the choices" {

@@ -46,7 +46,7 @@ edit() {
 
 @test "GPUs of one model are followed apart, though their ids change" {
     commits 1 1 0.5 0.5 0.5
-    edit '.records |= [(.[1] | .device.id = .run + "a"), (.[0] | .device.id = .run + "b")]' nightly/*
+    edit '.records |= [(.[1] | .device.id = .run + "a"), (.[0] | .device += {id: (.run + "b"), ordinal: 2})]' nightly/*
     run -0 swbench history nightly
     contains "${lines[1]}" '40.0 to 20.0 GCUPS: opencl portable, query 100, work-group 64, Made-up GPU #2,'
 }

@@ -64,6 +64,17 @@ is_gone() {
     holds r.json '.runs[0].unavailable[0] | .backend == "aborting" and (.reason | contains("signal 6"))'
 }
 
+@test "GPUs of one model have the same ordinals in every shard" {
+    for shard in 0 1; do
+        TWIN_GPU=1 swbench run --backend faulty --work-group 32 --query-length 10 "${TINY[@]}" \
+            --shard "$shard/2" -o "$shard.json"
+    done
+    holds 0.json '[.records[].device | .id, .ordinal] == ["aa11", 1]'
+    holds 1.json '[.records[].device | .id, .ordinal] == ["bb22", 2]'
+    swbench export --format p3 0.json 1.json >p3.csv
+    equals "$(cut -d , -f 2 p3.csv | xargs)" 'platform Imaginary GPU #1 Imaginary GPU #2'
+}
+
 @test "a device that never opens is given up after three tries" {
     run -1 swbench run --backend dead,scalar --query-length 10,20 "${TINY[@]}" -o r.json
     equals "$(grep -c 'opening the dead device' <<<"$output")" 3

@@ -60,6 +60,8 @@ static bool list_faulty(int driver, int *driver_count, struct device_list *list,
         SET_TEXT(device->vendor, "Imaginary NVIDIA");
         SET_TEXT(device->uuid, MOCK_GPU_UUID);
     }
+    if (getenv("TWIN_GPU"))
+        add_device(list, "Imaginary GPU", "bb22");
     return true;
 }
 

@@ -297,11 +297,14 @@ static void add_shard(struct fixture *fixture, const char *id, const char *host)
     run->shard_count = 8;
 }
 
-static void add_batch(struct fixture *fixture, int batch, uint64_t length, const char *gpu)
+static struct record *add_batch(struct fixture *fixture, int batch, uint64_t length,
+                                const char *gpu)
 {
     struct record *record = add_record(fixture, (struct row){"Toy", "opencl", length, .gcups = 1});
     record->batch = batch;
     record->device.id = strdup(gpu);
+    record->device.ordinal = 1;
+    return record;
 }
 
 static void shards_on_like_gpus_make_one_series(void **state)
@@ -322,14 +325,14 @@ static void shards_that_see_two_gpus_make_two_devices(void **state)
 {
     struct fixture *fixture = *state;
     add_shard(fixture, "only the second GPU", "node3");
-    add_batch(fixture, 4, 100, "e");
+    add_batch(fixture, 4, 100, "e")->device.ordinal = 2;
     add_shard(fixture, "ids that rise", "node1");
     add_batch(fixture, 1, 100, "a");
-    add_batch(fixture, 5, 200, "b");
+    add_batch(fixture, 5, 200, "b")->device.ordinal = 2;
     add_shard(fixture, "ids that fall", "node2");
     add_batch(fixture, 2, 200, "d");
     add_batch(fixture, 3, 300, "d");
-    add_batch(fixture, 6, 300, "c");
+    add_batch(fixture, 6, 300, "c")->device.ordinal = 2;
     const struct dataset *dataset = build(fixture);
     assert_int_equal(fixture->study.superseded_count, 0);
     assert_int_equal(dataset->platform_count, 2);
