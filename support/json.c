@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -140,17 +141,23 @@ static void sync_folder_of(const char *path)
 }
 
 /* Sets errno on failure. `old` is the file being replaced, whose permissions stay, or NULL. */
-static bool write_draft(const char *draft, const char *text, const struct stat *old)
+static bool write_draft(const char *draft, const char *text, const struct stat *old,
+                        bool compresses)
 {
     unlink(draft); /* left by a killed process that had our id */
-    FILE *file = fopen(draft, "wxe");
-    if (!file)
+    const int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
+    if (descriptor < 0)
         return false;
+    gzFile file = gzdopen(descriptor, compresses ? "w" : "wT");
+    if (!file) {
+        close(descriptor);
+        return false;
+    }
     if (old)
-        fchmod(fileno(file), old->st_mode & ACCESSPERMS);
-    const bool written = fputs(text, file) != EOF && fputc('\n', file) != EOF &&
-                         fflush(file) == 0 && fsync(fileno(file)) == 0;
-    return fclose(file) == 0 && written;
+        fchmod(descriptor, old->st_mode & ACCESSPERMS);
+    const bool written = gzfwrite(text, strlen(text), 1, file) == 1 && gzputc(file, '\n') >= 0 &&
+                         gzflush(file, Z_FINISH) == Z_OK && fsync(descriptor) == 0;
+    return gzclose(file) == Z_OK && written;
 }
 
 static bool replace_file(const char *path, const char *text, struct error *error)
@@ -163,7 +170,8 @@ static bool replace_file(const char *path, const char *text, struct error *error
     char linked[PATH_MAX], draft[PATH_MAX + 32];
     const char *target = realpath(path, linked) ? linked : path;
     SET_TEXT(draft, "%s.%ld.tmp", target, (long)getpid());
-    if (write_draft(draft, text, exists ? &old : NULL) && rename(draft, target) == 0) {
+    const bool compresses = fnmatch("*.gz", path, FNM_CASEFOLD) == 0;
+    if (write_draft(draft, text, exists ? &old : NULL, compresses) && rename(draft, target) == 0) {
         sync_folder_of(target);
         return true;
     }

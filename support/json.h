@@ -19,7 +19,7 @@ cJSON *json_read_file(const char *path, struct error *error);
 char *json_print(const cJSON *document, struct error *error);
 
 /* Replaces the file in one step and waits for the disk: whatever happens, the file holds the old
- * content or the new. */
+ * content or the new. A name that ends in .gz gets gzip. */
 bool json_write_file(const cJSON *document, const char *path, struct error *error);
 
 /* NULL if `object` is NULL, or has no string of that name. */

@@ -42,6 +42,15 @@ del(.records[2].device)#records[2]: device.name: is missing
 END
 }
 
+@test "an output named .gz is gzip, and can be resumed" {
+    local sweep=(run --backend scalar --db-size 3 --query-length 10 --repeats 1 -o r.json.gz)
+    swbench "${sweep[@]}"
+    swbench "${sweep[@]}" --resume
+    swbench merge r.json.gz -o plain.json
+    holds plain.json '[.records[].status] == ["ok"]'
+    gunzip <r.json.gz | cmp - plain.json
+}
+
 @test "gzip, a byte-order mark, CRLF and a pipe give the clean file's result" {
     made_up a.json .
     swbench export a.json >clean.csv
