@@ -186,6 +186,13 @@ INLINE void start_batch(const struct batch_query *query, struct batch_constants 
         edges[i] = (struct edge){constants->zero[r + BLOCK_COLUMNS - 1], constants->zero[r]};
 }
 
+/* With a short query, waiting for a block's letters would be a real share of its time. */
+INLINE void prefetch_block(const uint8_t *columns)
+{
+    for (size_t c = 0; c < BLOCK_COLUMNS; c++)
+        __builtin_prefetch(columns + c * VECTOR_BYTES_MAX);
+}
+
 INLINE bool all_above(vector best, size_t lanes, uint32_t bound, enum width width)
 {
     for (size_t lane = 0; lane < lanes; lane++)
@@ -208,6 +215,8 @@ INLINE void score_batch(const struct batch_query *query, struct batch batch, str
         const uint8_t *columns = batch.columns + column * VECTOR_BYTES_MAX;
         block.best = vector_max(block.best,
                                 build_profile(profile, query, columns, &constants, width), width);
+        if (column + BLOCK_COLUMNS < batch.column_count)
+            prefetch_block(columns + (size_t)BLOCK_COLUMNS * VECTOR_BYTES_MAX);
         sweep_block(&block, query, &constants, profile, edges, width);
         if (all_above(block.best, batch.subject_count, costs.zero + costs.limit, width))
             break;
