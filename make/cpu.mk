@@ -25,11 +25,17 @@ $(BUILD)/$(CPU_TARGETS)/portable_avx2.o $(BUILD)/$(CPU_TARGETS)/portable_avx512b
     FILE_FLAGS = $(VECTOR_FLAGS) $(call isa_flags,$(@F)) -O2 -fno-sanitize=all
 $(BUILD)/$(CPU_TARGETS)/%.tidy: TIDY_FLAGS = $(call isa_flags,$(@F))
 
-.PHONY: bench-cpu test-neon
+.PHONY: bench-cpu bench-scaling test-neon
 
 # PARTS=threads sweeps thread counts instead; the script lists the other parts.
 bench-cpu: $(BUILD)/swbench
 	@scripts/bench-cpu.sh $< $(BUILD)/bench-cpu $(PARTS) -- --force
+
+$(BUILD)/tests/bench/scaling: $(BUILD)/tests/bench/scaling.o $(BUILD)/libswbench.a
+	@$(LINK) -o $@ $^ $(LIBRARIES)
+
+bench-scaling: $(BUILD)/tests/bench/scaling
+	@$<
 
 # The simd backend's tests, cross-compiled and emulated.
 AARCH64_CC ?= aarch64-linux-gnu-gcc
