@@ -22,3 +22,8 @@ static inline double now_s(void)
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
+
+static inline const char *or_empty(const char *text)
+{
+    return text ? text : "";
+}

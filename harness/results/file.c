@@ -1,9 +1,12 @@
 /* A result file as a whole: its version, its runs and its records. */
 #include "harness/results/results.h"
 
+#include <limits.h>
 #include <math.h>
+#include <string.h>
 
 #include "harness/results/fields.h"
+#include "support/basics.h"
 #include "support/json.h"
 
 static bool check_version(const cJSON *document, struct error *error)
@@ -40,6 +43,24 @@ static bool take_run(struct results *results, cJSON *object, struct error *error
     return keep_unknown(&run->unknown, object, error);
 }
 
+/* For a record that does not say: a run's like devices are numbered as their ids appear. */
+static int infer_ordinal(const struct results *results, const struct record *record)
+{
+    int highest = 0;
+    for (size_t i = results->record_count - 1; i-- > 0;) {
+        const struct record *other = &results->records[i];
+        if (strcmp(other->run, record->run) != 0)
+            break;
+        if (strcmp(other->backend, record->backend) != 0 ||
+            strcmp(other->device.name, record->device.name) != 0)
+            continue;
+        if (strcmp(or_empty(other->device.id), or_empty(record->device.id)) == 0)
+            return other->device.ordinal;
+        highest = MAX(highest, other->device.ordinal);
+    }
+    return highest + (highest < INT_MAX);
+}
+
 static bool take_record(struct results *results, cJSON *object, struct error *error)
 {
     struct record *record = results_add_record(results, error);
@@ -48,7 +69,7 @@ static bool take_record(struct results *results, cJSON *object, struct error *er
     if (!results_find_run(results, record->run))
         return fail_input(error, "run: \"%s\" is not among the file's runs", record->run);
     if (record->device.ordinal == 0)
-        record->device.ordinal = 1;
+        record->device.ordinal = infer_ordinal(results, record);
     if (record->status != STATUS_OK)
         record->gcups = (struct interval){NAN, NAN, NAN};
     else if (!(record->gcups.median >= 0))

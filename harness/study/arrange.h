@@ -19,11 +19,6 @@ bool arrange_datasets(struct study *study, struct error *error);
 /* Lists the conflicts. */
 bool arrange_conflicts(struct study *study, struct error *error);
 
-static inline const char *or_empty(const char *text)
-{
-    return text ? text : "";
-}
-
 static inline int compare_texts(const char *a, const char *b)
 {
     return strverscmp(or_empty(a), or_empty(b));

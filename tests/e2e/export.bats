@@ -67,8 +67,8 @@ column() {
         == ["opencl portable", "simd portable avx2", "simd portable sse2", "simd portable"]'
 }
 
-@test "a tracker gets a figure for each GPU of one model" {
-    made_up a.json '.records |= [.[0] | (.device.id = "a"), (.device += {id: "b", ordinal: 2} | speed_times(0.5))]'
+@test "a tracker gets a figure for each GPU of one model, though the file has no ordinals" {
+    made_up a.json '.records |= [.[0] | (.device.id = "a"), (.device.id = "b" | speed_times(0.5))]'
     swbench export --format github-action-benchmark a.json >out.json
     holds out.json 'map([(.name | split(", ")[3]), .value])
         == [["Made-up GPU", 40], ["Made-up GPU #2", 20]]'
