@@ -7,7 +7,8 @@
 #include "support/memory.h"
 
 enum {
-    CACHED_COLUMNS = 256 /* stay in the nearest cache while every lane is written */
+    CACHED_COLUMNS = 256, /* stay in the nearest cache while every lane is written */
+    HUGE_LENGTH = 1 << 17,
 };
 
 /* Packing precedes the query. This lies between the costs for short and long ones. */
@@ -75,11 +76,22 @@ void pack_batch(struct subject_list list, uint8_t *columns, enum width width)
         }
 }
 
+/* Huge subjects that cannot fill a batch would waste megabytes in each idle lane. */
+static size_t count_huge_loners(struct subject_list list)
+{
+    size_t count = 0;
+    while (count < list.count && subject_at(list, count).length > HUGE_LENGTH)
+        count++;
+    return count < VECTOR_BYTES_MAX ? count : 0;
+}
+
 bool packed_database_build(struct packed_database *packed, struct subject_list list,
                            struct error *error)
 {
     const size_t lanes = VECTOR_BYTES_MAX;
-    packed->loner_count = count_loners(list, (struct batching){lanes, TYPICAL_PAIR_COST, 1});
+    const size_t huge = count_huge_loners(list);
+    packed->loner_count = huge + count_loners(subject_range(list, huge, list.count),
+                                              (struct batching){lanes, TYPICAL_PAIR_COST, 1});
     list = subject_range(list, packed->loner_count, list.count);
     packed->batch_count = DIVIDE_UP(list.count, lanes);
     packed->starts = allocate(packed->batch_count, sizeof *packed->starts, error);

@@ -4,8 +4,10 @@
 
 /* An alignment earns at most each query row's highest entry, and pays at least gap_extend for each
  * column that it skips. */
-static size_t alignment_span(const struct scoring *scoring, struct sequence query)
+size_t alignment_span(const struct scoring *scoring, struct sequence query)
 {
+    if (scoring->gap_extend == 0)
+        return SEQUENCE_LENGTH_MAX;
     int32_t highest[MATRIX_STRIDE] = {0};
     for (int row = 0; row < scoring->letter_count; row++)
         for (int column = 0; column < scoring->letter_count; column++)
@@ -19,9 +21,10 @@ static size_t alignment_span(const struct scoring *scoring, struct sequence quer
 struct cutting pieces_plan(struct subject_list list, const struct scoring *scoring,
                            struct sequence query, int threads)
 {
-    const size_t most = ROUND_UP(2 * list.count, VECTOR_BYTES_MAX * (size_t)threads);
-    if (most > PIECES_MAX || scoring->gap_extend == 0)
+    if (2 * list.count > PIECES_MAX)
         return (struct cutting){0};
+    const size_t most =
+        MIN(ROUND_UP(2 * list.count, VECTOR_BYTES_MAX * (size_t)threads), PIECES_MAX);
     /* Each subject may need one piece more than its share. */
     const size_t stride = 1 + count_residues(list) / (most - list.count);
     const size_t overlap = alignment_span(scoring, query);

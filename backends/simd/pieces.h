@@ -19,8 +19,11 @@ struct pieces {
 
 struct cutting {
     size_t length, overlap;
-    size_t most; /* pieces; 0 if these subjects cannot be cut */
+    size_t most; /* pieces; 0 if the subjects are too many */
 };
+
+/* The most columns that an alignment with a positive score can span. */
+size_t alignment_span(const struct scoring *scoring, struct sequence query);
 
 /* `list` is not empty. */
 struct cutting pieces_plan(struct subject_list list, const struct scoring *scoring,

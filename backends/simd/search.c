@@ -21,16 +21,18 @@ static double pair_cost(const struct pass *pass)
     return (16.0 * (double)rows + 200) / (8.5 * (double)length + 80);
 }
 
-/* The 8-bit batches are packed already, but one that would outlast the pair kernel's time for the
- * whole database is broken up. */
+/* The 8-bit batches are packed already, but one is broken up if it would outlast the whole
+ * database's time as pairs, or twice that as pieces. */
 static size_t count_packed_loners(const struct pass *pass)
 {
     const struct searcher *searcher = pass->searcher;
-    const double all_pairs =
-        pair_cost(pass) * (double)searcher->database->residue_count / searcher->threads;
+    const double share = (double)searcher->database->residue_count / searcher->threads;
+    const double all_pieces =
+        share / (double)pass_lanes(pass) + (double)alignment_span(searcher->scoring, pass->query);
+    const double tolerated = MIN(pair_cost(pass) * share, 2 * all_pieces);
     size_t count = searcher->packed.loner_count;
     while (count < pass->subjects.count &&
-           (double)subject_at(pass->subjects, count).length > all_pairs)
+           (double)subject_at(pass->subjects, count).length > tolerated)
         count += VECTOR_BYTES_MAX;
     return MIN(count, pass->subjects.count);
 }
@@ -72,10 +74,12 @@ static bool pieces_are_quicker(const struct pass *pass, struct subject_list lone
                                struct cutting cutting)
 {
     const size_t threads = (size_t)pass->searcher->threads;
+    const size_t longest = subject_at(loners, 0).length;
     /* Beside batches, even the longest pair keeps no thread waiting. */
-    const size_t alone = loners.count == pass->subjects.count ? subject_at(loners, 0).length : 0;
+    const size_t alone = loners.count == pass->subjects.count ? longest : 0;
     const size_t pair_residues = MAX(count_residues(loners) / threads, alone);
-    const size_t columns = cutting.length * cutting.most / (pass_lanes(pass) * threads);
+    const size_t columns =
+        MIN(cutting.length, longest) * DIVIDE_UP(cutting.most, pass_lanes(pass) * threads);
     return cutting.most > 0 && (double)columns < pair_cost(pass) * (double)pair_residues;
 }
 

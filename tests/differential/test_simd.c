@@ -265,6 +265,41 @@ static void a_subject_is_rescored_once_however_many_pieces_overflow(void **state
     assert_int_equal(check_spread_query(20, 4000, 1, 1), 0); /* starts in 16 bits */
 }
 
+/* Searches random subjects of one length, and returns how many were left unpacked. */
+static size_t check_cut(size_t count, size_t length, int threads)
+{
+    const struct scoring scoring = identity_scoring(4, 2, -3, 2);
+    struct random random = {1};
+    struct sequence_set queries = {0}, database = {0};
+    uint8_t *residues = test_malloc(length);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < length; j++)
+            residues[j] = (uint8_t)random_below(&random, 4);
+        add_sequence(&database, residues, length);
+    }
+    add_sequence(&queries, residues + length / 2, 12);
+    test_free(residues);
+
+    struct searcher searcher = {0};
+    struct error error;
+    assert_ok(searcher_load(&searcher, &database, &scoring, &error), error);
+    const size_t unpacked = searcher.packed.loner_count;
+    searcher_free(&searcher);
+
+    struct backend backend = simd_backend;
+    backend.search = search_as_pieces;
+    check_every_tier(&backend, threads, &scoring, &queries, &database);
+    return unpacked;
+}
+
+static void subjects_too_few_for_the_lanes_are_cut(void **state)
+{
+    (void)state;
+    assert_int_equal(check_cut(10, 140000, 1), 10);
+    assert_int_equal(check_cut(20, 5000, 4), 0);
+    assert_int_equal(check_cut(1, 50000, 257), 1);
+}
+
 static void a_few_long_subjects_stay_out_of_batches(void **state)
 {
     (void)state;
@@ -307,6 +342,7 @@ int main(void)
         cmocka_unit_test(lanes_wrap_at_neither_end),
         cmocka_unit_test(pieces_miss_no_alignment),
         cmocka_unit_test(a_subject_is_rescored_once_however_many_pieces_overflow),
+        cmocka_unit_test(subjects_too_few_for_the_lanes_are_cut),
         cmocka_unit_test(a_few_long_subjects_stay_out_of_batches),
         cmocka_unit_test(unknown_names_are_refused_with_the_choices),
     };
