@@ -271,14 +271,13 @@ static size_t check_cut(size_t count, size_t length, int threads)
     const struct scoring scoring = identity_scoring(4, 2, -3, 2);
     struct random random = {1};
     struct sequence_set queries = {0}, database = {0};
-    uint8_t *residues = test_malloc(length);
+    static uint8_t residues[140000];
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < length; j++)
             residues[j] = (uint8_t)random_below(&random, 4);
         add_sequence(&database, residues, length);
     }
     add_sequence(&queries, residues + length / 2, 12);
-    test_free(residues);
 
     struct searcher searcher = {0};
     struct error error;
