@@ -94,10 +94,11 @@ static void add_run(struct sequence_set *set, uint8_t letter, size_t length)
     add_sequence(set, residues, length);
 }
 
-/* Frees the sets, and returns the subjects that a search rescored, on average. */
-static size_t check_every_tier(const struct backend *backend, int threads,
-                               const struct scoring *scoring, struct sequence_set *queries,
-                               struct sequence_set *database)
+/* Frees the sets. */
+static struct case_totals check_every_tier(const struct backend *backend, int threads,
+                                           const struct scoring *scoring,
+                                           struct sequence_set *queries,
+                                           struct sequence_set *database)
 {
     struct settings tiers[TIERS_MAX];
     const struct case_target target = {
@@ -105,7 +106,12 @@ static size_t check_every_tier(const struct backend *backend, int threads,
     const struct case_totals totals = check_search(&target, "made up", scoring, queries, database);
     sequence_set_free(queries);
     sequence_set_free(database);
-    return DIVIDE_UP(totals.rescored, totals.searches);
+    return totals;
+}
+
+static void assert_rescored(struct case_totals totals, size_t each_search)
+{
+    assert_int_equal(totals.rescored, each_search * totals.searches);
 }
 
 /* Rescoring would hide a narrow kernel that reports every subject as overflowed. `match` and
@@ -122,7 +128,7 @@ static void check_rescored(int32_t match, size_t length)
         add_run(&database, 0, length / 2);
         add_run(&database, 1, length);
     }
-    assert_int_equal(check_every_tier(&simd_backend, 1, &scoring, &queries, &database), 100);
+    assert_rescored(check_every_tier(&simd_backend, 1, &scoring, &queries, &database), 100);
 }
 
 static void only_overflows_are_rescored(void **state)
@@ -189,7 +195,7 @@ static void a_lone_match_counts_in_every_row_and_column(void **state)
 }
 
 /* Searches 20 different letters against themselves, after each number of mismatches in turn. */
-static size_t check_one_diagonal(const struct scoring *scoring)
+static struct case_totals check_one_diagonal(const struct scoring *scoring)
 {
     enum {
         LENGTH = 20
@@ -210,10 +216,10 @@ static void lanes_wrap_at_neither_end(void **state)
     for (int32_t match = 12; match < 24; match++) {
         struct scoring free_extension = identity_scoring(21, match, -4, 30);
         free_extension.gap_extend = 0;
-        assert_int_equal(check_one_diagonal(&free_extension), VECTOR_BYTES_MAX);
+        assert_rescored(check_one_diagonal(&free_extension), VECTOR_BYTES_MAX);
     }
     const struct scoring dear_mismatch = identity_scoring(21, 2, -30, 2);
-    assert_int_equal(check_one_diagonal(&dear_mismatch), 0);
+    assert_rescored(check_one_diagonal(&dear_mismatch), 0);
 }
 
 static bool search_as_pieces(void *state, struct sequence query, int32_t *scores,
@@ -232,8 +238,8 @@ enum {
 };
 
 /* One long subject holds the query from `start` on, a letter every `spacing` columns. A match pays
- * for just over seven skipped columns. Returns the subjects rescored in each search. */
-static size_t check_spread_query(int32_t gap, size_t start, size_t spacing, int threads)
+ * for just over seven skipped columns. */
+static struct case_totals check_spread_query(int32_t gap, size_t start, size_t spacing, int threads)
 {
     const struct scoring scoring = identity_scoring(SPREAD_QUERY + 1, 8 * gap, -gap, gap);
     uint8_t query[SPREAD_QUERY], subject[SPREAD_SUBJECT] = {0};
@@ -254,15 +260,15 @@ static void pieces_miss_no_alignment(void **state)
 {
     (void)state;
     for (size_t start = 0; start < 400; start += 11)
-        assert_int_equal(check_spread_query(1, start, 8, 1 + (int)(start % 2)), 0);
-    assert_int_equal(check_spread_query(1, SPREAD_SUBJECT - 1 - 8 * (SPREAD_QUERY - 1), 8, 1), 0);
+        assert_rescored(check_spread_query(1, start, 8, 1 + (int)(start % 2)), 0);
+    assert_rescored(check_spread_query(1, SPREAD_SUBJECT - 1 - 8 * (SPREAD_QUERY - 1), 8, 1), 0);
 }
 
 static void a_subject_is_rescored_once_however_many_pieces_overflow(void **state)
 {
     (void)state;
-    assert_int_equal(check_spread_query(2, 4000, 1, 1), 1);
-    assert_int_equal(check_spread_query(20, 4000, 1, 1), 0); /* starts in 16 bits */
+    assert_rescored(check_spread_query(2, 4000, 1, 1), 1);
+    assert_rescored(check_spread_query(20, 4000, 1, 1), 0); /* starts in 16 bits */
 }
 
 /* Searches random subjects of one length, and returns how many were left unpacked. */
