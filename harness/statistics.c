@@ -4,10 +4,12 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+#include "support/basics.h"
+
 static int by_value(const void *a, const void *b)
 {
     const double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
+    return COMPARE(left, right);
 }
 
 double median_of(double *values, size_t count)

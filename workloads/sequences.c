@@ -56,7 +56,7 @@ static int longest_first(const void *left, const void *right, void *context)
     const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
     if (entries[a].length != entries[b].length)
         return entries[a].length > entries[b].length ? -1 : 1;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 uint32_t *sequence_set_by_length(const struct sequence_set *set, struct error *error)

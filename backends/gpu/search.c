@@ -99,7 +99,7 @@ static bool take_scores(struct search *search, int32_t *scores, const int32_t *f
 static int rising(const void *left, const void *right)
 {
     const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 /* Schedules the pairs that hold an overflow. */

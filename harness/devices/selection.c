@@ -180,7 +180,7 @@ struct settings selection_settings(const struct selection *selection,
 {
     struct settings settings = {0};
     SET_TEXT(settings.kernel, "%s", kernel->name);
-    SET_TEXT(settings.isa, "%s", selection->isa ? selection->isa : "");
+    SET_TEXT(settings.isa, "%s", or_empty(selection->isa));
     return settings;
 }
 

@@ -25,7 +25,7 @@ static void try_energy(int socket, void *context)
     struct error error;
     struct sensors *sensors = sensors_open(context, "/sys", &error);
     const char *missing = sensors ? sensors_energy_missing(sensors) : error.message;
-    SET_TEXT(support.missing, "%s", missing ? missing : "");
+    SET_TEXT(support.missing, "%s", or_empty(missing));
     if (sensors)
         sensors_close(sensors);
     socket_send(socket, &support, sizeof support);

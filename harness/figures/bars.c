@@ -22,7 +22,7 @@ void bars_add_row(struct bars *bars, const struct implementation *implementation
     bars->heading = implementation->device;
 
     char label[2 * STUDY_NAME_SIZE];
-    SET_TEXT(label, "%s%s%s", implementation->label, detail ? ", " : "", detail ? detail : "");
+    SET_TEXT(label, "%s%s%s", implementation->label, detail ? ", " : "", or_empty(detail));
     add_label(bars, label, implementation->backend_number + 1);
 }
 

@@ -76,7 +76,7 @@ static void add_element(struct plot *plot, const char *name, cJSON *value)
 
 void plot_set_text(struct plot *plot, const char *variable, const char *text)
 {
-    set_variable(plot, variable, cJSON_CreateString(text ? text : ""));
+    set_variable(plot, variable, cJSON_CreateString(or_empty(text)));
 }
 
 void plot_set_number(struct plot *plot, const char *variable, double number)
@@ -86,7 +86,7 @@ void plot_set_number(struct plot *plot, const char *variable, double number)
 
 void plot_add_text(struct plot *plot, const char *array, const char *text)
 {
-    add_element(plot, array, cJSON_CreateString(text ? text : ""));
+    add_element(plot, array, cJSON_CreateString(or_empty(text)));
 }
 
 void plot_add_number(struct plot *plot, const char *array, double number)

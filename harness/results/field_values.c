@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "harness/results/results.h"
+#include "support/basics.h"
 #include "support/memory.h"
 #include "support/message.h"
 
@@ -144,7 +145,7 @@ bool fields_take(const struct field *fields, void *entry, cJSON *object, struct 
         return fail_input(error, "expected an object");
     for (const struct field *field = fields; field->name; field++)
         if (!take_field(field, entry, object, error)) {
-            error_prefix(error, "%s%s%s", field->group ? field->group : "", field->group ? "." : "",
+            error_prefix(error, "%s%s%s", or_empty(field->group), field->group ? "." : "",
                          field->name);
             return false;
         }

@@ -7,6 +7,7 @@
 #include <xxhash.h>
 
 #include "harness/results/fields.h"
+#include "support/basics.h"
 #include "support/memory.h"
 
 /* Deletes `object`, which is NULL if memory ran out. */
@@ -106,7 +107,7 @@ static int by_digest(const void *a, const void *b)
     const struct fingerprint *left = a, *right = b;
     if (left->digest != right->digest)
         return left->digest < right->digest ? -1 : 1;
-    return (left->index > right->index) - (left->index < right->index);
+    return COMPARE(left->index, right->index);
 }
 
 /* Keeps the first of each set of equal records, and their order. */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "support/basics.h"
 #include "support/memory.h"
 
 static int best_first(const void *left, const void *right)
@@ -9,7 +10,7 @@ static int best_first(const void *left, const void *right)
     const struct hit *a = left, *b = right;
     if (a->score != b->score)
         return a->score > b->score ? -1 : 1;
-    return (a->subject > b->subject) - (a->subject < b->subject);
+    return COMPARE(a->subject, b->subject);
 }
 
 /* Sorting every score would take longer than a GPU's search. Candidates collect in twice the room,

@@ -23,12 +23,3 @@ static inline int compare_texts(const char *a, const char *b)
 {
     return strverscmp(or_empty(a), or_empty(b));
 }
-
-static inline int compare_settings(const struct record *a, const struct record *b)
-{
-    int order = compare_texts(a->kernel, b->kernel);
-    order = order ? order : compare_texts(a->isa, b->isa);
-    for (int i = 0; i < TUNABLE_COUNT && !order; i++)
-        order = COMPARE(a->tunables[i], b->tunables[i]);
-    return order;
-}

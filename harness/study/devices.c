@@ -95,8 +95,8 @@ static int compare_by_hardware(const void *left, const void *right)
 }
 
 struct sightings {
-    const struct entry *
-        *entries; /* the first of each device in each run, under each of its names */
+    /* The first of each device in each run, under each of its names. */
+    const struct entry **entries;
     size_t count;
     bool *is_ruled_out; /* for each device, while an entry's is sought */
 };

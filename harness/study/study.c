@@ -28,7 +28,7 @@ uint64_t record_residues(const struct record *record)
 
 const char *run_text(const cJSON *object, const char *name)
 {
-    return or_empty(cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name)));
+    return or_empty(json_text(object, name));
 }
 
 static int compare_configurations(const struct entry *a, const struct entry *b)
@@ -36,7 +36,11 @@ static int compare_configurations(const struct entry *a, const struct entry *b)
     int order = COMPARE(a->dataset, b->dataset);
     order = order ? order : COMPARE(a->implementation, b->implementation);
     order = order ? order : COMPARE(a->query, b->query);
-    return order ? order : compare_settings(a->record, b->record);
+    order = order ? order : compare_texts(a->record->kernel, b->record->kernel);
+    order = order ? order : compare_texts(a->record->isa, b->record->isa);
+    for (int i = 0; i < TUNABLE_COUNT && !order; i++)
+        order = COMPARE(a->record->tunables[i], b->record->tunables[i]);
+    return order;
 }
 
 /* Of a configuration's records, the latest that was attempted comes first. Taking the fastest

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "harness/sweep/run_entry.h"
+#include "support/basics.h"
 #include "support/json.h"
 
 bool journal_open(struct journal *journal, const char *path, enum journal_mode mode,
@@ -60,7 +61,7 @@ static bool check_run(const struct run *earlier, const struct run *now, struct e
 static bool check_driver(const struct record *record, const struct inventory *inventory,
                          struct error *error)
 {
-    const char *driver = record->device.driver ? record->device.driver : "";
+    const char *driver = or_empty(record->device.driver);
     for (size_t i = 0; i < inventory->device_count; i++)
         if (strcmp(inventory->devices[i].backend->name, record->backend) == 0 &&
             strcmp(inventory->devices[i].info.driver, driver) == 0)

@@ -37,7 +37,7 @@ struct section {
 
 static bool same_text(const char *a, const char *b)
 {
-    return strcmp(a ? a : "", b ? b : "") == 0;
+    return strcmp(or_empty(a), or_empty(b)) == 0;
 }
 
 static bool same_device(const struct record *a, const struct record *b)
@@ -65,7 +65,7 @@ static void add_to_row(struct row *row, const struct record *record)
     if (row->count++ == 0 || (is_ok && row->ok_count == 0)) {
         SET_TEXT(row->shared.kernel, "%s",
                  record->is_tuned || !record->kernel ? "as tuned:" : record->kernel);
-        SET_TEXT(row->shared.isa, "%s", record->isa ? record->isa : "");
+        SET_TEXT(row->shared.isa, "%s", or_empty(record->isa));
         memcpy(row->shared.tunables, record->tunables, sizeof record->tunables);
     }
     if (!is_ok)
@@ -197,8 +197,7 @@ static void print_trouble(const struct results *results, size_t index)
             count++;
         }
     printf("%s on %s: %zu %s; %s%s\n", record->backend, record->device.name, count,
-           status_name(record->status), count > 1 ? "the first: " : "",
-           record->reason ? record->reason : "");
+           status_name(record->status), count > 1 ? "the first: " : "", or_empty(record->reason));
 }
 
 /* Causes lie with the machine or with an event's name, so one record speaks for all. */

@@ -24,7 +24,8 @@ bool configurations_group(struct configurations *configurations, const struct re
     if (!identities)
         return false;
 
-    identities_fill(identities, results, rule);
+    for (size_t i = 0; i < count; i++)
+        identities[i] = identity_of(&results->records[i], results, rule);
     qsort(identities, count, sizeof *identities, by_configuration);
     for (size_t i = 0; i < count; i++) {
         configurations->records[i] = identities[i].record;

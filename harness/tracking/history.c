@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "harness/tracking/speed.h"
+#include "support/basics.h"
 #include "support/memory.h"
 
 /* The chance that a whole history names a commit wrongly. Its records share it. */
@@ -19,7 +20,7 @@ static int by_commit_and_speed(const void *left, const void *right)
     const struct observation *a = left, *b = right;
     if (a->commit != b->commit)
         return a->commit < b->commit ? -1 : 1;
-    return (a->log_gcups > b->log_gcups) - (a->log_gcups < b->log_gcups);
+    return COMPARE(a->log_gcups, b->log_gcups);
 }
 
 static bool observe(const struct tracked_configuration *configuration,

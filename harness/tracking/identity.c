@@ -24,15 +24,13 @@ static const char *requested_isa(const struct record *record, const struct run *
                                                                 : NULL;
 }
 
-void identities_fill(struct identity *identities, const struct results *results, enum isa_rule rule)
+struct identity identity_of(const struct record *record, const struct results *results,
+                            enum isa_rule rule)
 {
-    for (size_t i = 0; i < results->record_count; i++) {
-        const struct record *record = &results->records[i];
-        const char *isa = rule == ISA_USED
-                              ? record->isa
-                              : requested_isa(record, results_find_run(results, record->run));
-        identities[i] = (struct identity){record, isa ? isa : ""};
-    }
+    const char *isa = rule == ISA_USED
+                          ? record->isa
+                          : requested_isa(record, results_find_run(results, record->run));
+    return (struct identity){record, or_empty(isa)};
 }
 
 int device_order(const struct identity *a, const struct identity *b)

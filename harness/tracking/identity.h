@@ -20,9 +20,8 @@ struct identity {
     const char *isa; /* may be empty */
 };
 
-/* Fills in an identity for each record. */
-void identities_fill(struct identity *identities, const struct results *results,
-                     enum isa_rule rule);
+struct identity identity_of(const struct record *record, const struct results *results,
+                            enum isa_rule rule);
 
 /* Like strcmp. A task is a workload on a device through a backend; a configuration adds settings,
  * so the configurations of one task sort together. A device is its name and ordinal: ids differ

@@ -37,7 +37,7 @@ static struct speed speed_from_interval(struct interval gcups)
 static int by_wall_time(const void *left, const void *right)
 {
     const struct timing *a = left, *b = right;
-    return (a->wall_s > b->wall_s) - (a->wall_s < b->wall_s);
+    return COMPARE(a->wall_s, b->wall_s);
 }
 
 /* The median of one member of `count` timings, at most PROBED_SAMPLES. NAN if one lacks it. */

@@ -40,7 +40,7 @@ static struct row row_of(const struct difference *difference)
     else if (record->status != STATUS_OK)
         message_append(row.verdict, sizeof row.verdict, " ", "(%s%s%s)",
                        status_name(record->status), record->reason ? ": " : "",
-                       record->reason ? record->reason : "");
+                       or_empty(record->reason));
     if (!has_change(difference->verdict))
         return row;
 

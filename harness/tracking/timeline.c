@@ -26,7 +26,7 @@ static int start_order(const struct run *a, const struct run *b)
 {
     const int order =
         a->started && b->started ? strcmp(a->started, b->started) : !a->started - !b->started;
-    return order ? order : (a > b) - (a < b);
+    return order ? order : COMPARE(a, b);
 }
 
 static int by_age(const void *left, const void *right)

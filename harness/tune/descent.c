@@ -32,7 +32,7 @@ static bool is_open(const struct descent *descent, enum tunable tunable)
 static int by_value(const void *a, const void *b)
 {
     const long left = *(const long *)a, right = *(const long *)b;
-    return (left > right) - (left < right);
+    return COMPARE(left, right);
 }
 
 /* In rising order. */

@@ -19,8 +19,7 @@ static const cJSON *first_of(const cJSON *object, const char *key)
 
 static const char *text_of(const cJSON *object, const char *key)
 {
-    const char *text = json_text(object, key);
-    return text ? text : "";
+    return or_empty(json_text(object, key));
 }
 
 /* A null or a missing key gives 0, and what is no count gives -1. */
