@@ -10,6 +10,10 @@ COMMAND_TESTS := $(wildcard tests/e2e/*.bats)
 $(TEST_PROGRAMS): %: %.o $(TEST_SUPPORT) $(BUILD)/libswbench.a
 	@$(LINK) -o $@ $^ $(LIBRARIES) -lcmocka
 
+$(BUILD)/tests/mocks/lib%.so: tests/mocks/%.c
+	@mkdir -p $(@D)
+	@$(CC) -D_GNU_SOURCE -shared -fPIC -o $@ $<
+
 test: test-programs test-commands
 test-programs: $(TEST_PROGRAMS:%=%.run)
 test-commands: $(COMMAND_TESTS:%=%.run)

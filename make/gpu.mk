@@ -42,7 +42,3 @@ check-vendors: $(BUILD)/tests/vendors/defaults $(OPENCL_PROGRAMS:%=$(GPU_BUILD)/
 
 $(BUILD)/tests/vendors/defaults: %: %.o $(BUILD)/libswbench.a
 	@$(LINK) -o $@ $^ $(LIBRARIES)
-
-$(BUILD)/tests/mocks/libaborting_driver.so: tests/mocks/aborting_driver.c
-	@mkdir -p $(@D)
-	@$(CC) -shared -fPIC -o $@ $<

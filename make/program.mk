@@ -39,3 +39,5 @@ docs: $(BUILD)/help.markdown
 lint: lint-docs
 lint-docs: $(BUILD)/help.markdown
 	@diff -u docs/commands.md $< || { echo 'docs/commands.md is stale: run `make docs`' >&2; exit 1; }
+
+TEST_TOOLS += $(BUILD)/tests/mocks/libcpu_name.so
