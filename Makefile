@@ -1,7 +1,7 @@
 # Targets: all, bench, test, lint, sanitize, install, uninstall, dist, clean.
 # Everything is built under $(BUILD). Each file in make/ adds one part's rules.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
@@ -21,16 +21,22 @@ OPTIONAL := OPENCL VULKAN PAPI PARASAIL
 $(foreach part,$(OPTIONAL),$(eval WITH_$(part) := $(WITH_$(part))))
 if_with = $(if $(filter 1,$(WITH_$(1))),$(2),$(3))
 
-PACKAGES := libcjson libxxhash zlib $(call if_with,OPENCL,OpenCL) $(call if_with,VULKAN,vulkan) \
+# Optional libraries give only their headers: the program loads them when it runs. Two are known by
+# names that change with their version.
+LINKED := libcjson zlib
+PACKAGES := $(LINKED) libxxhash $(call if_with,OPENCL,OpenCL) $(call if_with,VULKAN,vulkan) \
             $(call if_with,PAPI,papi) $(call if_with,PARASAIL,parasail-1)
+soname = $(shell objdump -p $(shell $(PKG_CONFIG) --variable=libdir $(1))/$(2) | sed -n 's/ *SONAME *//p')
+SONAMES := $(call if_with,PAPI,-DPAPI_LIBRARY=\"$(call soname,papi,libpapi.so)\") \
+           $(call if_with,PARASAIL,-DPARASAIL_LIBRARY=\"$(call soname,parasail-1,libparasail.so)\")
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
             -Wformat=2 -Wno-format-truncation -Wundef -Wvla -Wno-unknown-warning-option \
             $(if $(WERROR),-Werror)
-PREPROCESS := -I. -I$(BUILD) -D_GNU_SOURCE \
+PREPROCESS := -I. -I$(BUILD) -D_GNU_SOURCE $(SONAMES) \
               $(foreach part,$(OPTIONAL),-DWITH_$(part)=$(WITH_$(part))) \
               $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES))) $(CPPFLAGS)
 LANGUAGE := -std=gnu11 -fopenmp
-LIBRARIES := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -ldl -lm $(LDLIBS)
+LIBRARIES := $(shell $(PKG_CONFIG) --libs $(LINKED)) -ldl -lm $(LDLIBS)
 
 # A file that needs more flags sets FILE_FLAGS on its object.
 COMPILE = $(CC) $(LANGUAGE) $(PREPROCESS) $(WARNINGS) $(CFLAGS) $(FILE_FLAGS)
@@ -69,7 +75,7 @@ $(BUILD)/assets.list: FORCE
 $(BUILD)/assets.c: scripts/embed.sh $(BUILD)/assets.list $(ASSETS)
 	@scripts/embed.sh $(BUILD) $(sort $(ASSETS)) >$@
 
-$(BUILD)/assets.o: $(BUILD)/assets.c $(BUILD)/flags
+$(BUILD)/assets.o $(BUILD)/tests/assets.o: %.o: %.c $(BUILD)/flags
 	@$(COMPILE) -c -o $@ $<
 
 clean:

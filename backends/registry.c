@@ -1,3 +1,5 @@
+#include <stddef.h>
+
 #include "backends/backend.h"
 
 extern const struct backend scalar_backend, simd_backend, opencl_backend, vulkan_backend,

@@ -1,14 +1,29 @@
 # Tests and linters. Every tests/*/test_*.c is a cmocka program, and is linked with tests/support/.
 # A part adds what its end-to-end tests need to TEST_TOOLS.
 
-.PHONY: test test-programs test-commands sanitize lint lint-format lint-tidy lint-shell format
+.PHONY: test test-programs test-commands sanitize lint lint-format lint-tidy lint-shell lint-layers format
 
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(LEFT_OUT),$(wildcard tests/*/test_*.c)))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 COMMAND_TESTS := $(wildcard tests/e2e/*.bats)
 
-$(TEST_PROGRAMS): %: %.o $(TEST_SUPPORT) $(BUILD)/libswbench.a
-	@$(LINK) -o $@ $^ $(LIBRARIES) -lcmocka
+# An object comes before the library, so what a mock defines is linked in place of the real thing.
+link_objects = $(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBRARIES)
+
+$(TEST_PROGRAMS): %: %.o $(TEST_SUPPORT) $(BUILD)/tests/assets.o $(BUILD)/libswbench.a
+	@$(link_objects) -lcmocka
+
+$(filter $(BUILD)/tests/simulated/%,$(TEST_PROGRAMS)): $(BUILD)/tests/mocks/simulation.o
+$(BUILD)/tests/unit/test_gpu_search: $(BUILD)/tests/mocks/null_gpu.o
+
+$(BUILD)/tests/assets.c: $(BUILD)/assets.c $(TEST_GPU_PROGRAMS)
+	@mkdir -p $(@D)
+	@scripts/embed.sh $(BUILD) $(sort $(ASSETS) $(TEST_GPU_PROGRAMS)) >$@
+
+TEST_TOOLS += $(BUILD)/swbench-example
+$(BUILD)/swbench-example: $(patsubst %.c,$(BUILD)/%.o,harness/main.c $(wildcard tests/example/*.c)) \
+                          $(BUILD)/tests/assets.o $(BUILD)/libswbench.a
+	@$(link_objects)
 
 $(BUILD)/tests/mocks/lib%.so: tests/mocks/%.c
 	@mkdir -p $(@D)
@@ -32,11 +47,12 @@ sanitize:
 	    $(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' test
 
 FOLDERS := support workloads kernels backends harness tests
-FORMATTED = $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cl' -o -name '*.glsl')
+FORMATTED = $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cl' -o -name '*.glsl' \
+                                    -o -name '*.kernel')
 TIDIED = $(filter-out $(LEFT_OUT),$(shell find $(FOLDERS) -name '*.c'))
 SHELL_SCRIPTS = $(wildcard .ci/run) $(shell find scripts tests -name '*.sh' -o -name '*.ba[st][sh]')
 
-lint: lint-format lint-tidy lint-shell
+lint: lint-format lint-tidy lint-shell lint-layers
 
 lint-format:
 	@clang-format --dry-run --Werror $(FORMATTED)
@@ -54,6 +70,9 @@ $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 	    $(ANALYZER_DEPTH) \
 	    >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
+
+lint-layers:
+	scripts/check-layers.sh
 
 lint-shell:
 	shellcheck --external-sources $(SHELL_SCRIPTS)

@@ -1,14 +1,14 @@
 # The CPU backends.
 
 # The baseline stays scalar whatever CFLAGS asks for.
-$(BUILD)/kernels/cpu/reference.o: FILE_FLAGS := -fno-tree-vectorize -fno-tree-slp-vectorize
+$(BUILD)/workloads/smith_waterman/reference.o: FILE_FLAGS := -fno-tree-vectorize -fno-tree-slp-vectorize
 
 # Each target is compiled for its own instruction set, and chosen at run time.
-CPU_TARGETS := kernels/cpu/targets
+CPU_TARGETS := kernels/smith_waterman/simd/targets
 CPU_MACHINE := $(shell $(CC) -dumpmachine)
 LEFT_OUT += $(if $(filter x86_64-%,$(CPU_MACHINE)),,$(wildcard $(CPU_TARGETS)/*_avx*.c)) \
             $(if $(filter aarch64-%,$(CPU_MACHINE)),,$(CPU_TARGETS)/tuned_neon.c) \
-            $(call if_with,PARASAIL,,tests/differential/test_parasail.c)
+            $(call if_with,PARASAIL,,tests/differential/test_parasail.c kernels/smith_waterman/parasail.c)
 
 isa_flags = $(if $(findstring avx2,$(1)),-mavx2) \
             $(if $(findstring avx512,$(1)),-mavx512bw -mprefer-vector-width=512)
@@ -25,6 +25,9 @@ $(BUILD)/$(CPU_TARGETS)/portable_avx2.o $(BUILD)/$(CPU_TARGETS)/portable_avx512b
     FILE_FLAGS = $(VECTOR_FLAGS) $(call isa_flags,$(@F)) -O2 -fno-sanitize=all
 $(BUILD)/$(CPU_TARGETS)/%.tidy: TIDY_FLAGS = $(call isa_flags,$(@F))
 
+$(BUILD)/tests/unit/test_scoring: \
+    LIBRARIES += $(call if_with,PARASAIL,$(shell $(PKG_CONFIG) --libs parasail-1))
+
 .PHONY: bench-cpu bench-scaling test-neon
 
 # PARTS=threads sweeps thread counts instead; the script lists the other parts.
@@ -40,9 +43,11 @@ bench-scaling: $(BUILD)/tests/bench/scaling
 # The simd backend's tests, cross-compiled and emulated.
 AARCH64_CC ?= aarch64-linux-gnu-gcc
 NEON_SOURCES := tests/differential/test_simd.c $(wildcard tests/support/cases*.c) \
-                $(wildcard backends/simd/*.c) backends/cpu/host.c kernels/cpu/reference.c \
+                $(wildcard kernels/smith_waterman/simd/*.c backends/cpu/*.c) \
+                kernels/smith_waterman/strands.c kernels/settings.c kernels/threads.c \
                 $(CPU_TARGETS)/tuned_neon.c $(CPU_TARGETS)/portable_baseline.c \
-                workloads/sequences.c support/error.c support/memory.c support/message.c
+                $(addprefix workloads/smith_waterman/,reference.c sequences.c) \
+                $(addprefix support/,clock.c error.c memory.c message.c)
 
 test-neon:
 	@mkdir -p $(BUILD)

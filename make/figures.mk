@@ -1,5 +1,5 @@
 # The gnuplot scripts, and the style sheet and script of the HTML report.
-ASSETS += $(wildcard plots/*.gp harness/report/*.css harness/report/*.js)
+ASSETS += $(wildcard plots/*.gp harness/present/report/*.css harness/present/report/*.js)
 
 .PHONY: figures
 

@@ -11,7 +11,7 @@ FUZZ_TARGETS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 FUZZ_SANITIZERS := address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 # Beside tests/fuzz/seeds/TARGET.
-FUZZ_SEEDS_matrix := workloads/matrices
+FUZZ_SEEDS_matrix := workloads/smith_waterman/matrices
 FUZZ_SEEDS_preset := workloads/presets
 
 .PHONY: fuzz fuzzers
@@ -31,9 +31,10 @@ fuzz-%: fuzzers
 	@echo "FUZZ $*: $$(tail -n 1 $(BUILD)/fuzz/$*.log)"
 
 # Only the readers are built. The linker drops their other functions, and with them the backends.
-FUZZED := $(wildcard support/*.c workloads/*.c harness/results/*.c) \
-          harness/tune/tuning.c harness/sweep/axes.c harness/devices/discovery.c
+FUZZED := $(wildcard support/*.c workloads/*.c workloads/*/*.c harness/results/*.c) \
+          $(addprefix harness/,devices/axes.c devices/selection.c devices/target.c devices/tuning.c \
+                               sweep/options.c) kernels/settings.c
 
 $(BUILD)/%.fuzzer: $(BUILD)/tests/fuzz/%.o $(FUZZED:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 	@$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -Wl,--gc-sections,-z,start-stop-gc -o $@ $^ \
-	    $(shell $(PKG_CONFIG) --libs libcjson libxxhash zlib)
+	    $(shell $(PKG_CONFIG) --libs $(LINKED))

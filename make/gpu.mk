@@ -1,43 +1,56 @@
-# GPU programs. Each is a dialect, layout.h, an arithmetic, recurrence.h and a kernel, joined into
-# one source: KERNEL-ARITHMETIC.cl, which the driver compiles, or KERNEL-ARITHMETIC-EXCHANGE.spv.
+# GPU programs. A file NAME.kernel is joined to each dialect, and built in the forms that it lists:
+#
+#     //! variants A B            NAME-A and NAME-B in place of NAME; see scripts/join-kernel.sh
+#     //! ptx-variants C          the same, for the APIs that take inline PTX
+#     //! exchanges local shuffle   whether it is built with SHUFFLE as 0 (the default), 1 or both
+#
+# OpenCL gets PROGRAM.cl, which the driver compiles; Vulkan gets PROGRAM.spv or PROGRAM-shuffle.spv.
 
-GPU := kernels/gpu
-GPU_BUILD := $(BUILD)/$(GPU)
-GPU_PARTS := $(wildcard $(GPU)/*.h $(GPU)/*/*)
-OPENCL_ARITHMETIC := $(basename $(notdir $(wildcard $(GPU)/arithmetic/*.h)))
-VULKAN_ARITHMETIC := $(filter-out dpx% ptx%,$(OPENCL_ARITHMETIC))
+DIALECTS := kernels/dialects
+KERNEL_HEADERS := scripts/join-kernel.sh $(wildcard $(DIALECTS)/*) \
+                  $(shell find kernels tests -path '*/gpu/*.h')
 
-OPENCL_PROGRAMS := $(OPENCL_ARITHMETIC:%=search-%.cl) $(OPENCL_ARITHMETIC:%=ceiling-%.cl) \
-                   rotation-int32.cl
-VULKAN_PROGRAMS := $(VULKAN_ARITHMETIC:%=search-%-shuffle.spv) \
-                   $(VULKAN_ARITHMETIC:%=search-%-local.spv) \
-                   $(VULKAN_ARITHMETIC:%=ceiling-%-local.spv) rotation-int32-shuffle.spv
+# Of the kernel $(1).
+listed = $(shell sed -n 's|^//! $(2) ||p' $(1))
+programs = $(addprefix $(BUILD)/$(basename $(1)),$(addprefix -,$(2)))$(if $(2),,$(BUILD)/$(basename $(1)))
+opencl_programs = $(addsuffix .cl,\
+    $(call programs,$(1),$(strip $(call listed,$(1),variants) $(call listed,$(1),ptx-variants))))
+vulkan_programs = $(foreach exchange,$(or $(call listed,$(1),exchanges),local),\
+    $(addsuffix $(if $(filter shuffle,$(exchange)),-shuffle).spv,\
+                $(call programs,$(1),$(call listed,$(1),variants))))
+# Of the kernels under the folder $(1).
+programs_under = $(foreach kernel,$(sort $(shell find $(1) -name '*.kernel')),\
+    $(call if_with,OPENCL,$(call opencl_programs,$(kernel))) \
+    $(call if_with,VULKAN,$(call vulkan_programs,$(kernel))))
 
-ASSETS += $(addprefix $(GPU_BUILD)/,$(call if_with,OPENCL,$(OPENCL_PROGRAMS)) \
-                                    $(call if_with,VULKAN,$(VULKAN_PROGRAMS)))
+GPU_PROGRAMS := $(call programs_under,kernels)
+TEST_GPU_PROGRAMS := $(call programs_under,tests)
+ASSETS += $(GPU_PROGRAMS)
 LEFT_OUT += $(call if_with,OPENCL,,$(filter-out %/backend.c,$(wildcard backends/opencl/*.c))) \
             $(call if_with,VULKAN,,$(filter-out %/backend.c,$(wildcard backends/vulkan/*.c)))
 
-name_part = $(word $(1),$(subst -, ,$*))
-join_parts = mkdir -p $(@D) && cat $(GPU)/dialects/$(1) $(GPU)/layout.h \
-    $(if $(filter dpx ptx%,$(call name_part,2)),$(GPU)/dialects/ptx.cl) \
-    $(GPU)/arithmetic/$(call name_part,2).h $(GPU)/recurrence.h $(GPU)/$(call name_part,1).h
+# A program's name is its kernel's, which has no dash, and then its variant and exchange.
+name_parts = $(subst -, ,$*)
+kernel_of = $(firstword $(subst -, ,$(1))).kernel
+join_with = mkdir -p $(@D) && scripts/join-kernel.sh '$(word 2,$(name_parts))' $(DIALECTS)/$(1) \
+    $(DIALECTS)/common.h $<
 
-$(GPU_BUILD)/%.cl: $(GPU_PARTS)
-	@$(call join_parts,opencl.cl) >$@
+.SECONDEXPANSION:
+$(BUILD)/%.cl: $$(call kernel_of,$$*) $(KERNEL_HEADERS)
+	@$(call join_with,opencl.cl) >$@
 
-$(GPU_BUILD)/%.spv: $(GPU_PARTS)
+$(BUILD)/%.spv: $$(call kernel_of,$$*) $(KERNEL_HEADERS)
 	@echo "GLSL $*"
-	@$(call join_parts,vulkan.glsl) >$(@:.spv=.comp)
+	@$(call join_with,vulkan.glsl) >$(@:.spv=.comp)
 	@glslangValidator --quiet --target-env vulkan1.1 -o $@ $(@:.spv=.comp) \
-	    -DSHUFFLE=$(if $(filter shuffle,$(call name_part,3)),1,0)
+	    -DSHUFFLE=$(if $(filter shuffle,$(name_parts)),1,0)
 
 .PHONY: check-vendors
 LEFT_OUT += $(call if_with,VULKAN,,tests/vendors/defaults.c)
 TEST_TOOLS += $(BUILD)/tests/differential/test_opencl $(BUILD)/tests/differential/test_vulkan \
               $(BUILD)/tests/mocks/libaborting_driver.so
 
-check-vendors: $(BUILD)/tests/vendors/defaults $(OPENCL_PROGRAMS:%=$(GPU_BUILD)/%)
+check-vendors: $(BUILD)/tests/vendors/defaults
 	tests/vendors/check-vendors.sh $(BUILD)
 
 $(BUILD)/tests/vendors/defaults: %: %.o $(BUILD)/libswbench.a

@@ -21,7 +21,7 @@ COMMIT = $(shell grep -x '[0-9a-f]*' make/archived-commit || \
 c_string = $(if $(1),"$(subst ','\'',$(subst ",\",$(subst \,\\,$(1))))",0)
 
 $(BUILD)/version.c: FORCE
-	@printf '%s\n' '#include "harness/version.h"' 'const struct version version = {' \
+	@printf '%s\n' '#include "support/version.h"' 'const struct version version = {' \
 	    '$(call c_string,$(VERSION)),' '$(call c_string,$(COMMIT)),' \
 	    '$(call c_string,$(strip $(LANGUAGE) $(CPPFLAGS) $(CFLAGS)))};' | $(update)
 

@@ -2,7 +2,7 @@
 
 .PHONY: bench-overhead bench-tuner
 
-# The object's `backends` comes first, so the library's registry is not linked.
+# The object's registries come first, so the library's are not linked.
 TEST_TOOLS += $(BUILD)/swbench-faulty $(BUILD)/tests/mocks/libnvidia-ml.so.1
 $(BUILD)/swbench-faulty: $(BUILD)/harness/main.o $(BUILD)/tests/faults/backends.o \
                          $(BUILD)/libswbench.a

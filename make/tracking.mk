@@ -14,7 +14,7 @@ lint-workflow:
 
 $(BUILD)/swbench-slower-%: tests/bench/slower_simd.c $(BUILD)/harness/main.o $(BUILD)/libswbench.a
 	@$(COMPILE) -DEXTRA_PERCENT=$* -c -o $@.o $<
-	@$(LINK) -Wl,--wrap=simd_backend -o $@ $@.o $(filter-out $<,$^) $(LIBRARIES)
+	@$(LINK) -Wl,--wrap=search_simd_solver -o $@ $@.o $(filter-out $<,$^) $(LIBRARIES)
 
 bench-compare: $(BUILD)/swbench $(BUILD)/swbench-slower-10 $(BUILD)/swbench-slower-25
 	scripts/bench-compare.sh $(BUILD) $(CASES)

@@ -1,4 +1,4 @@
-ASSETS += $(wildcard workloads/matrices/* workloads/presets/*.json)
+ASSETS += $(wildcard workloads/*/matrices/* workloads/presets/*.json)
 
 TEST_TOOLS += $(BUILD)/tests/mocks/file_server
 $(BUILD)/tests/mocks/file_server: %: %.o

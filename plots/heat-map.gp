@@ -1,4 +1,4 @@
-# Speed by query and work-group size. Each map is coloured relative to its own peak, because
+# Speed by task and work-group size. Each map is coloured relative to its own peak, because
 # devices differ far more than settings do.
 #
 # Takes: panel_title and panel_note for each block of data.
@@ -42,18 +42,18 @@ set tics scale 0.3
 
 do for [p = 1:panels] {
     set autoscale xy
-    stats data index p - 1 using 2 name "QUERY" nooutput
+    stats data index p - 1 using 2 name "TASK" nooutput
     stats data index p - 1 using 3 name "SIZE" nooutput
     stats data index p - 1 using 6 name "SPEED" nooutput
-    queries = int(QUERY_max)
+    tasks = int(TASK_max)
     sizes = int(SIZE_max)
-    set xrange [0.5:queries + 0.5]
+    set xrange [0.5:tasks + 0.5]
     set yrange [0.5:sizes + 0.5]
     set xtics ()
     set ytics ()
-    gap_x = queries * 4 > plot_width ? -0.1 : 0.25 * queries / plot_width
+    gap_x = tasks * 4 > plot_width ? -0.1 : 0.25 * tasks / plot_width
     gap_y = 0.25 * sizes / plot_height
-    query_every = ceil(queries * 20. / plot_width)
+    task_every = ceil(tasks * 20. / plot_width)
     size_every = ceil(sizes * 8. / plot_height)
 
     left = margin + cell_width * ((p - 1) % columns)
@@ -62,11 +62,11 @@ do for [p = 1:panels] {
     eval place(left + axis_room, upper + title_height, left + axis_room + plot_width, lower)
     set label panel_title[p] at screen sx(left), sy(upper + 5) font bold(8)
     set label shorten(panel_note[p], characters_in(cell_width, 7)) \
-        .sprintf("\npeak %s GCUPS", number_text(SPEED_max)) \
+        .sprintf("\npeak %s %s", number_text(SPEED_max), unit) \
         at screen sx(left), sy(upper + 5 + line_height * line_count(panel_title[p])) \
         font regular(7) textcolor rgb muted
     set label "Work-group size" at screen sx(left + 4), sy(lower - plot_height / 2.) center rotate by 90
-    set label "Query length (residues)" at screen sx(left + axis_room + plot_width / 2), sy(lower + 20) center
+    set label x_label at screen sx(left + axis_room + plot_width / 2), sy(lower + 20) center
 
     plot data index p - 1 using ($6 > 0 ? NaN : $2):3:(0.5 - gap_x):(0.5 - gap_y) \
              with boxxyerror linecolor rgb "#dddddd" fillstyle solid noborder, \
@@ -74,7 +74,7 @@ do for [p = 1:panels] {
              with boxxyerror linecolor palette z fillstyle solid noborder, \
          data index p - 1 using ($7 == 1 ? $2 : NaN):3:($6 > 0.5 * SPEED_max ? 0x000000 : 0xffffff) \
              with points pointtype 7 pointsize (columns == 3 ? 0.4 : 0.6) * point_size linecolor rgb variable, \
-         data index p - 1 every sizes * query_every using 2:3:xticlabels(4) with points pointtype -1, \
+         data index p - 1 every sizes * task_every using 2:3:xticlabels(4) with points pointtype -1, \
          data index p - 1 every size_every::0::sizes - 1 using 2:3:yticlabels(5) \
              with points pointtype -1
     eval clear_decorations

@@ -1,4 +1,4 @@
-# GCUPS by commit, a panel for each configuration, with the commits at which a lasting change began.
+# Speed by commit, a panel for each configuration, with the commits at which a lasting change began.
 #
 # Takes: commit (the names, oldest first); for each panel and block of data, panel_title and
 # panel_note; for each lasting change, step_panel, step_commit and step_percent.
@@ -39,7 +39,7 @@ do for [p = 1:panels] {
         at screen sx(left), sy(upper + 5) font bold(8)
     set label shorten(panel_note[p], characters_in(cell_width - 8, 7)) \
         at screen sx(left), sy(upper + 15) font regular(7) textcolor rgb muted
-    set label "GCUPS" at screen sx(left + 4), sy(lower - plot_height / 2.) center rotate by 90
+    set label panel_unit[p] at screen sx(left + 4), sy(lower - plot_height / 2.) center rotate by 90
     set for [c = 1:commits:name_step] label shorten(commit[c], 10) \
         at first c, screen sy(lower + 6) right rotate by 45 font regular(6.5)
 

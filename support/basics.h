@@ -12,16 +12,15 @@
 #define DIVIDE_UP(value, step) (((value) + (step)-1) / (step))
 #define ROUND_UP(value, step) (DIVIDE_UP(value, step) * (step))
 
+enum {
+    HASH_TEXT_SIZE = 17 /* 16 hexadecimal digits */
+};
+
 /* printf into a char array, cut short if it must be. */
 #define SET_TEXT(array, ...) ((void)snprintf(array, sizeof(array), __VA_ARGS__))
 
-/* Seconds on a clock that never steps. */
-static inline double now_s(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
+/* Seconds on a clock that never steps. It is alone in clock.c, so a test can link its own. */
+double now_s(void);
 
 static inline const char *or_empty(const char *text)
 {

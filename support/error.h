@@ -10,6 +10,12 @@ enum error_kind {
     ERROR_UNSUPPORTED, /* a sound request that this device or build cannot serve */
 };
 
+enum exit_status {
+    EXIT_OK = 0,
+    EXIT_FAILED = 1, /* a regression, a wrong answer or a failed configuration */
+    EXIT_USAGE = 2,  /* bad usage or input */
+};
+
 struct error {
     enum error_kind kind;
     char message[1024]; /* one line that names the cause, without a full stop */

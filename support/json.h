@@ -18,9 +18,14 @@ cJSON *json_read_file(const char *path, struct error *error);
 /* Indented, valid UTF-8, without a final newline. The caller frees it. */
 char *json_print(const cJSON *document, struct error *error);
 
-/* Replaces the file in one step and waits for the disk: whatever happens, the file holds the old
- * content or the new. A name that ends in .gz gets gzip. */
+/* As `save_durably` does. */
 bool json_write_file(const cJSON *document, const char *path, struct error *error);
+
+/* NULL if `object` is NULL, or has no member of that name. */
+static inline cJSON *json_member(const cJSON *object, const char *name)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, name);
+}
 
 /* NULL if `object` is NULL, or has no string of that name. */
 static inline const char *json_text(const cJSON *object, const char *name)
@@ -41,4 +46,10 @@ static inline void json_add_amount(cJSON *object, const char *name, double amoun
         cJSON_AddNumberToObject(object, name, amount);
     else
         cJSON_AddNullToObject(object, name);
+}
+
+/* Adds a string, or null for NULL. */
+static inline void json_add_text(cJSON *object, const char *name, const char *text)
+{
+    cJSON_AddItemToObject(object, name, text ? cJSON_CreateString(text) : cJSON_CreateNull());
 }

@@ -1,169 +1,78 @@
 #include "workloads/workload.h"
 
-#include <string.h>
+#include <stdlib.h>
 
-#include "support/basics.h"
-#include "workloads/generator.h"
-#include "workloads/hash.h"
-#include "workloads/sequence_file.h"
+#include "support/hash.h"
+#include "support/interrupt.h"
+#include "support/memory.h"
 
-static bool build_scoring(struct scoring *scoring, const struct workload_spec *spec,
-                          struct error *error)
+const struct workload general_workload = {.name = "general", .unit = "rate", .unit_work = 1e9};
+
+const struct workload *workload_named(const char *name)
 {
-    const bool ok = spec->matrix ? scoring_from_matrix(scoring, spec->matrix, error)
-                                 : scoring_from_match(scoring, spec->match, spec->mismatch, error);
-    if (!ok || !scoring_set_gaps(scoring, spec->gap_open, spec->gap_extend, error))
-        return false;
-    if (spec->both_strands && !scoring->is_dna)
-        return fail_input(error,
-                          "--both-strands is for DNA, but %s scores protein; use --match and "
-                          "--mismatch, or a DNA --matrix",
-                          scoring->name);
-    return true;
+    for (const struct workload *const *workload = workloads; *workload; workload++)
+        if (!name || strcmp(name, (*workload)->name) == 0)
+            return *workload;
+    return &general_workload;
 }
 
-static bool is_repeat(const long *lengths, size_t index)
+struct input *input_add(struct input **inputs, const struct workload *workload, void *data,
+                        size_t task_count, struct error *error)
 {
-    for (size_t i = 0; i < index; i++)
-        if (lengths[i] == lengths[index])
-            return true;
-    return false;
-}
-
-static bool build_queries(struct workload *workload, const struct workload_spec *spec,
-                          struct error *error)
-{
-    if (spec->query_path)
-        return sequence_file_read(&workload->queries, spec->query_path, &workload->scoring, error);
-    for (size_t i = 0; i < spec->query_length_count; i++)
-        if (!is_repeat(spec->query_lengths, i) &&
-            !generate_query(&workload->queries, spec->query_lengths[i], (uint64_t)spec->seed,
-                            &workload->scoring, error))
-            return false;
-    return true;
-}
-
-static bool build_database(struct workload *workload, const struct workload_spec *spec,
-                           struct error *error)
-{
-    if (spec->database_path)
-        return sequence_file_read(&workload->database, spec->database_path, &workload->scoring,
-                                  error);
-    return generate_database(&workload->database, spec->database_size, (uint64_t)spec->seed,
-                             &workload->scoring, error);
-}
-
-static uint8_t complement(const struct scoring *scoring, uint8_t code)
-{
-    static const char letters[] = "ACGTURYKMBVDH", partners[] = "TGCAAYRMKVBHD";
-    const char *letter = strchr(letters, scoring->letters[code]);
-    return letter ? scoring_code(scoring, partners[letter - letters]) : code;
-}
-
-static bool build_reverse_queries(struct workload *workload, struct error *error)
-{
-    struct sequence_set *reversed = &workload->reverse_queries;
-    for (size_t index = 0; index < workload->queries.count; index++) {
-        const struct sequence query = sequence_at(&workload->queries, index);
-        if (!sequence_set_add(reversed, sequence_name(&workload->queries, index), query, error))
-            return false;
-        uint8_t *residues = reversed->residues + reversed->entries[index].start;
-        for (size_t i = 0; i < query.length; i++)
-            residues[i] = complement(&workload->scoring, query.residues[query.length - 1 - i]);
+    while (*inputs)
+        inputs = &(*inputs)->next;
+    struct input *input = *inputs = allocate(1, sizeof *input, error);
+    if (!input) {
+        workload->free(data);
+        return NULL;
     }
-    return true;
+    *input =
+        (struct input){workload, data, .tasks = allocate(task_count, sizeof(struct task), error)};
+    if (!input->tasks)
+        return NULL;
+    for (; input->task_count < task_count; input->task_count++)
+        input->tasks[input->task_count] = (struct task){input, .index = input->task_count};
+    return input;
 }
 
-static bool check_score_limit(const struct workload *workload, struct error *error)
+void inputs_free(struct input *inputs)
 {
-    const size_t longest_query = sequence_set_longest(&workload->queries);
-    const size_t longest_subject = sequence_set_longest(&workload->database);
-    const size_t pairs = MIN(longest_query, longest_subject);
-    const int32_t highest = scoring_range(&workload->scoring).highest;
-    if ((uint64_t)pairs * (uint64_t)highest > SCORE_MAX)
-        return fail_input(error,
-                          "%zu aligned residues at up to %d each could pass the limit of %d for a "
-                          "score; scale the scoring down",
-                          pairs, highest, SCORE_MAX);
-    return true;
-}
-
-static bool is_standard_input(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
-
-static void hash_matrix(const struct scoring *scoring, char text[HASH_TEXT_SIZE])
-{
-    struct hash hash;
-    hash_start(&hash);
-    hash_text(&hash, scoring->letters);
-    for (int row = 0; row < scoring->letter_count; row++)
-        for (int column = 0; column < scoring->letter_count; column++)
-            hash_number(&hash, scoring->matrix[row][column]);
-    hash_finish(&hash, text);
-}
-
-/* Names are left out: they change no score. */
-static void hash_database(const struct sequence_set *database, char text[HASH_TEXT_SIZE])
-{
-    struct hash hash;
-    hash_start(&hash);
-    for (size_t i = 0; i < database->count; i++)
-        hash_number(&hash, (int32_t)database->entries[i].length);
-    hash_bytes(&hash, database->residues, database->residue_count);
-    hash_finish(&hash, text);
-}
-
-bool workload_build(struct workload *workload, const struct workload_spec *spec,
-                    struct error *error)
-{
-    *workload = (struct workload){.both_strands = spec->both_strands};
-    if (is_standard_input(spec->query_path) && is_standard_input(spec->database_path))
-        return fail_input(error, "only one of --query and --db can be standard input");
-    if (!build_scoring(&workload->scoring, spec, error) || !build_queries(workload, spec, error) ||
-        !build_database(workload, spec, error) || !check_score_limit(workload, error) ||
-        (spec->both_strands && !build_reverse_queries(workload, error))) {
-        workload_free(workload);
-        return false;
+    for (struct input *next; inputs; inputs = next) {
+        next = inputs->next;
+        inputs->workload->free(inputs->data);
+        free(inputs->tasks);
+        free(inputs);
     }
-    hash_matrix(&workload->scoring, workload->matrix_hash);
-    hash_database(&workload->database, workload->database_hash);
-    return true;
 }
 
-void workload_free(struct workload *workload)
+/* The order of equal tasks is part of every plan_id. */
+static int by_size(const void *left, const void *right)
 {
-    sequence_set_free(&workload->queries);
-    sequence_set_free(&workload->reverse_queries);
-    sequence_set_free(&workload->database);
+    const struct task *a = *(const struct task *const *)left;
+    const struct task *b = *(const struct task *const *)right;
+    return a->size != b->size ? COMPARE(a->size, b->size) : COMPARE(b, a);
 }
 
-void workload_id(const struct workload *workload, size_t query, char id[HASH_TEXT_SIZE])
+const struct task **input_tasks_by_size(const struct input *input, struct error *error)
 {
-    const struct sequence sequence = sequence_at(&workload->queries, query);
-    struct hash hash;
-    hash_start(&hash);
-    hash_text(&hash, workload->matrix_hash);
-    hash_text(&hash, workload->database_hash);
-    hash_number(&hash, workload->scoring.gap_open);
-    hash_number(&hash, workload->scoring.gap_extend);
-    hash_number(&hash, workload->both_strands);
-    hash_bytes(&hash, sequence.residues, sequence.length);
-    hash_finish(&hash, id);
+    const struct task **tasks = allocate(input->task_count, sizeof(struct task *), error);
+    if (!tasks)
+        return NULL;
+    for (size_t i = 0; i < input->task_count; i++)
+        tasks[i] = &input->tasks[i];
+    qsort(tasks, input->task_count, sizeof(struct task *), by_size);
+    return tasks;
 }
 
-uint64_t workload_cells(const struct workload *workload, size_t query)
+void answer_hash(const struct input *input, const void *answer, char hash[HASH_TEXT_SIZE])
 {
-    const uint64_t strands = workload->both_strands ? 2 : 1;
-    return strands * sequence_at(&workload->queries, query).length *
-           workload->database.residue_count;
+    struct hash state;
+    hash_start(&state);
+    hash_numbers(&state, answer, input->answer_words);
+    hash_finish(&state, hash);
 }
 
-void score_checksum(const int32_t *scores, size_t count, char checksum[HASH_TEXT_SIZE])
+bool audit_is_over(const struct audit *audit)
 {
-    struct hash hash;
-    hash_start(&hash);
-    hash_numbers(&hash, scores, count);
-    hash_finish(&hash, checksum);
+    return audit->fault[0] || interrupt_pending();
 }

@@ -1,47 +1,140 @@
-/* What is computed: queries, a database and a scoring, read from files or generated. */
+/* A workload is a kind of computation, such as a database search. It says what is computed and what
+ * a right answer is, and knows no device. Its options build inputs; a solver loads one input, and
+ * is timed on each of that input's tasks. */
 #pragma once
 
-#include "workloads/scoring.h"
-#include "workloads/sequences.h"
+#include <stdint.h>
+#include <stdio.h>
+
+#include "support/basics.h"
+#include "support/options.h"
+
+struct cJSON;
 
 enum {
-    HASH_TEXT_SIZE = 17 /* 16 hexadecimal digits */
+    WORKLOADS_MAX = 8,
+    TALLIES_MAX = 4,
+    REASON_SIZE = 1024,
 };
 
-/* What the user asked for, with a preset's values already filled in. Strings are borrowed. */
-struct workload_spec {
-    const char *query_path;    /* NULL: generate queries of `query_lengths` */
-    const char *database_path; /* NULL: generate `database_size` sequences */
-    const long *query_lengths;
-    size_t query_length_count;
-    long database_size;
+/* One timed computation. */
+struct task {
+    const struct input *input;
+    size_t index;            /* for the workload's own use */
+    const char *name;        /* may be NULL */
+    uint64_t size;           /* its place on the workload's size axis */
+    uint64_t work;           /* what its rate counts, whatever a kernel chooses to do */
+    char id[HASH_TEXT_SIZE]; /* a record's workload_id: a hash of all that the answer depends on */
+};
+
+/* What a device holds before the clock starts. */
+struct input {
+    const struct workload *workload;
+    void *data;
+    const char *problem; /* NULL if the workload has only one */
+
+    /* Tasks are totalled, and drawn along the size axis, only where their inputs share this id. */
+    char dataset_id[HASH_TEXT_SIZE];
+    uint64_t dataset_size; /* of the data that all those tasks share; 0 if they share none */
+    bool is_scaled_up;     /* it repeats the tasks of the input before it, on more data */
+
+    /* An answer is this many 32-bit words. Spare ones follow it, which a solver may use. */
+    size_t answer_words, spare_words;
+
+    struct task *tasks;
+    size_t task_count;
+    struct input *next;
+};
+
+/* The options that every workload has. The problems are spelled as the workload spells them, and
+ * are all of its own unless the user chose. No sizes leaves the choice to the workload. */
+struct problem_options {
+    struct text_list problems;
+    struct number_list sizes;
     long seed;
-    const char *matrix; /* a built-in name or a path; NULL: score by match and mismatch */
-    long match, mismatch;
-    long gap_open, gap_extend;
-    bool both_strands;
+};
+
+/* One answer under examination. */
+struct audit {
+    const struct task *task;
+    const void *answer;
+    double work, work_max;   /* recomputed so far, and about the most that may be */
+    char fault[REASON_SIZE]; /* empty until something is found wrong */
+};
+
+/* Where the harness has a general word, a workload may have its own. NULL ends a table. */
+struct term {
+    const char *general, *own;
+};
+
+/* A file that `generate` writes for each input. */
+struct part {
+    const char *name, *extension;
+    void (*write)(const struct input *input, FILE *file); /* the caller checks for errors */
 };
 
 struct workload {
-    struct scoring scoring;
-    struct sequence_set queries;
-    struct sequence_set reverse_queries; /* reverse complements; empty unless both_strands */
-    struct sequence_set database;
-    bool both_strands;
-    char matrix_hash[HASH_TEXT_SIZE];
-    char database_hash[HASH_TEXT_SIZE];
+    const char *name;
+    const char *title;               /* "Breadth-first search" */
+    const char *unit, *unit_meaning; /* of a rate: "GTEPS", "billions of edges a second" */
+    double unit_work;                /* a second, at a rate of 1 */
+    bool is_exact;                   /* every right answer has the same bits, and so a checksum */
+
+    /* Any of these may be NULL. The lists of texts end with NULL. */
+    const char *const *problems;
+    const struct term *words;       /* for `workload_phrase` */
+    const struct term *field_names; /* in result and tuning files; a tally needs one to be saved */
+    const char *const *examples;    /* command lines, for --help */
+    const struct part *parts;       /* the first goes to standard output by default */
+
+    /* Its own options, which fill a struct of its own. It may have none. */
+    const struct option_group *groups;
+    const void *defaults;
+    size_t options_size;
+
+    /* Adds its inputs to the list with `input_add`, smallest first; they may borrow from both sets
+     * of options. It starts no threads, because the caller forks afterwards. */
+    bool (*build)(const struct problem_options *common, const void *options, struct input **inputs,
+                  struct error *error);
+    void (*free)(void *data);
+
+    /* Finds faults at a small part of the cost of the task, and fails only for lack of memory. */
+    bool (*verify)(struct audit *audit, struct error *error);
+    /* Checks some words of the answer in full. An exact workload whose `verify` only samples needs
+     * this, to settle which of two answers that both passed is wrong. */
+    bool (*verify_words)(struct audit *audit, size_t first, size_t end, struct error *error);
+
+    /* The rest are optional. */
+
+    /* Adds an input whose one task is like this one but about `work` in size, to forecast speed
+     * with; or nothing, if this one is no larger. The new input may borrow from the old. */
+    bool (*shrink)(const struct task *task, double work, struct input **inputs,
+                   struct error *error);
+    /* Adds to a result file's object what it takes to build these inputs again. */
+    void (*describe)(const void *options, const struct input *inputs, struct cJSON *description);
+    /* Appends what a dataset's title should say of that object. */
+    void (*summarize)(const struct cJSON *description, char *title, size_t size);
 };
 
-/* On failure nothing is left to free. Starts no threads, so the caller may fork afterwards. */
-bool workload_build(struct workload *workload, const struct workload_spec *spec,
-                    struct error *error);
-void workload_free(struct workload *workload);
+/* Ended by NULL. The first is the default, and the one that files of version 1 hold. */
+extern const struct workload *const workloads[];
 
-/* The hash of one query, the database and the scoring: equal ids mean equal scores. */
-void workload_id(const struct workload *workload, size_t query, char id[HASH_TEXT_SIZE]);
+/* It has only the general words and names, which is enough to present any results. */
+extern const struct workload general_workload;
 
-/* Cells of one query's search, both strands counted. */
-uint64_t workload_cells(const struct workload *workload, size_t query);
+/* No name is the default workload, and one that this build lacks is the general one. */
+const struct workload *workload_named(const char *name);
 
-/* The hash of a search's scores, in database order. */
-void score_checksum(const int32_t *scores, size_t count, char checksum[HASH_TEXT_SIZE]);
+/* Appends an input with room for its tasks, which owns `data` whether or not this succeeds. */
+struct input *input_add(struct input **inputs, const struct workload *workload, void *data,
+                        size_t task_count, struct error *error);
+void inputs_free(struct input *inputs);
+
+/* The input's tasks by rising size, and of equal ones the last first. The caller frees the list. */
+const struct task **input_tasks_by_size(const struct input *input, struct error *error);
+
+/* The hash of an answer; for an exact workload, a record's checksum. */
+void answer_hash(const struct input *input, const void *answer, char hash[HASH_TEXT_SIZE]);
+
+/* Whether a verifier should stop: it has found a fault, or we are interrupted. */
+bool audit_is_over(const struct audit *audit);

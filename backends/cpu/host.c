@@ -7,8 +7,7 @@
 #include "support/basics.h"
 #include "support/memory.h"
 
-/* The CPUs in the affinity mask, unless OMP_NUM_THREADS gives our share, as a batch job's may. */
-static int default_threads(void)
+int host_threads(void)
 {
     return MIN(omp_get_max_threads(), omp_get_thread_limit());
 }
@@ -44,9 +43,8 @@ static void read_identity(struct device_info *device)
         SET_TEXT(device->vendor, "Intel");
 }
 
-struct device_info *host_describe(struct device_list *list, int *driver_count)
+struct device_info *host_describe(struct device_list *list)
 {
-    *driver_count = 1;
     struct device_info *device = &list->devices[list->count++];
     read_identity(device);
     SET_TEXT(device->type, "cpu");
@@ -56,57 +54,7 @@ struct device_info *host_describe(struct device_list *list, int *driver_count)
 #else
     SET_TEXT(device->driver, "gcc %s", __VERSION__);
 #endif
-    device->compute_units = default_threads();
+    device->compute_units = host_threads();
     device->memory_bytes = physical_memory_bytes();
     return device;
-}
-
-struct kernel_info *host_add_kernel(struct device_info *device, const char *name,
-                                    const char *summary, bool is_threaded)
-{
-    struct kernel_info *kernel = &device->kernels[device->kernel_count++];
-    SET_TEXT(kernel->name, "%s", name);
-    SET_TEXT(kernel->summary, "%s", summary);
-    if (is_threaded) {
-        int *choices = kernel->choices[TUNABLE_THREADS], count = 0;
-        for (int n = 1; n < device->compute_units && count < CHOICES_MAX - 1; n *= 2)
-            choices[count++] = n;
-        choices[count] = device->compute_units;
-    }
-    return kernel;
-}
-
-static int threads_started(int wanted)
-{
-    int started = 0;
-    omp_set_dynamic(false);
-#pragma omp parallel num_threads(wanted) reduction(+ : started)
-    started++;
-    return started;
-}
-
-bool host_choose_threads(struct settings *settings, struct error *error)
-{
-    int threads = settings->tunables[TUNABLE_THREADS];
-    if (threads == 0)
-        threads = default_threads();
-    if (threads < 1 || threads > THREADS_MAX)
-        return fail_unsupported(error, "%d threads: the limit is %d", threads, THREADS_MAX);
-    const int started = threads_started(threads);
-    if (started != threads)
-        return fail_unsupported(error, "%d threads: OpenMP allows only %d (OMP_THREAD_LIMIT)",
-                                threads, started);
-    memset(settings->tunables, 0, sizeof settings->tunables);
-    settings->tunables[TUNABLE_THREADS] = threads;
-    return true;
-}
-
-bool host_choose_only_kernel(struct settings *settings, const char *name, struct error *error)
-{
-    if (settings->kernel[0] && strcmp(settings->kernel, name) != 0)
-        return fail_unsupported(error, "no kernel named %s; there is only %s", settings->kernel,
-                                name);
-    SET_TEXT(settings->kernel, "%s", name);
-    settings->isa[0] = '\0';
-    return true;
 }

@@ -1,13 +1,16 @@
-/* The thin interface that OpenCL and Vulkan each implement: buffers, programs and dispatches. It
- * knows nothing of Smith-Waterman. */
+/* A device under any GPU API, as solvers use it: buffers, programs, and recordings that are
+ * submitted and waited for. An API supplies only the few functions of adapter.h. */
 #pragma once
+
+#include <stddef.h>
 
 #include "backends/backend.h"
 
 enum {
-    COMPUTE_BINDINGS_MAX = 7,
+    COMPUTE_BINDINGS_MAX = 8,
     COMPUTE_CONSTANTS_MAX = 8,
-    COMPUTE_PARAMETER_BYTES = 32,
+    COMPUTE_PARAMETER_BYTES = 64,
+    COMPUTE_BINDING_ALIGNMENT = 512, /* of a binding's offset; other offsets and sizes take 4 */
 };
 
 enum {
@@ -23,80 +26,107 @@ enum compute_feature {
     FEATURE_PTX_DPX = 1 << 3,  /* inline PTX with max.s16x2 */
 };
 
-struct compute_device {
-    struct device_info info;
-    uint32_t vendor_id;
-    unsigned features;
-    uint32_t shuffle_width; /* the sub-group size of programs that shuffle; 0 if none can */
-    uint32_t max_shuffle_work_group; /* of such a program; 0 if the usual limit holds */
-    uint32_t best_work_group;        /* 0 if the device has no known preference */
-    uint32_t resident_lanes; /* roughly how many register-heavy invocations fill the device */
-    uint32_t max_work_groups;
-    uint32_t max_loop_turns; /* of all loops in an invocation together; 0 if there is no limit */
-};
-
-/* An open device. Each API's own state starts with this. */
+/* An open device. Each adapter's own state starts with this. */
 struct compute {
-    const struct compute_api *api;
-    struct compute_device device;
+    const struct adapter *adapter;
+    struct device_info device; /* with its limits lowered by the caps */
+    double transfer_s;         /* of all writes and reads since a solver last reset it */
+
+    size_t allocated_bytes;
+    unsigned long releases;           /* of buffers, so far */
+    struct compute_program *programs; /* the newest first */
 };
 
-struct compute_buffer;
-struct compute_program;
+/* Buffers. One starts zeroed, and is released before the device is closed. */
 
-struct compute_constant {
-    const char *name; /* NULL ends the list. Vulkan numbers them from 2, in order. */
-    int32_t value;
+struct compute_buffer {
+    void *handle;
+    size_t bytes;
 };
+
+/* A buffer from some byte on. */
+struct view {
+    const struct compute_buffer *buffer;
+    size_t offset;
+};
+
+/* Makes the buffer at least this large; its content is lost if it grows. ERROR_UNSUPPORTED names
+ * the limit that it would break. */
+bool compute_reserve(struct compute *compute, struct compute_buffer *buffer, size_t bytes,
+                     struct error *error);
+void compute_release(struct compute *compute, struct compute_buffer *buffer);
+
+/* These return when they are done. They do not wait for a submission, so they can overlap one that
+ * uses other buffers. What `read` gives lasts until the next of them. */
+bool compute_write(struct compute *compute, struct view to, const void *data, size_t bytes,
+                   struct error *error);
+const void *compute_read(struct compute *compute, struct view from, size_t bytes,
+                         struct error *error);
+/* Reserves, then writes. */
+bool compute_upload(struct compute *compute, struct compute_buffer *buffer, const void *data,
+                    size_t bytes, struct error *error);
+
+/* Programs. */
 
 struct program_spec {
-    char name[NAME_SIZE]; /* of a source that the build embedded */
+    char source[128]; /* a kernel's path without ".kernel", and then "-VARIANT" if it has those */
     bool shuffles;
     uint32_t work_group;
-    struct compute_constant constants[COMPUTE_CONSTANTS_MAX];
+    struct compute_constant {
+        const char *name; /* NULL ends the list, which is in the kernel's order */
+        int32_t value;
+    } constants[COMPUTE_CONSTANTS_MAX + 1];
     uint32_t buffer_count;
     uint32_t parameter_bytes;
 };
 
-struct compute_dispatch {
-    uint32_t work_groups;
-    bool submit; /* hand the work so far to the device now, because watchdogs time submissions */
-    unsigned char parameters[COMPUTE_PARAMETER_BYTES];
+struct compute_program {
+    struct program_spec spec;
+    void *handle;
+    struct compute_program *next;
 };
 
-struct compute_api {
-    /* As in `struct backend`; `devices` has room for DEVICES_MAX. */
-    bool (*list)(int driver, int *driver_count, struct compute_device *devices, int *count,
+/* The device keeps the program, and gives it again for an equal spec. ERROR_UNSUPPORTED if the
+ * device cannot run it. */
+const struct compute_program *compute_build(struct compute *compute,
+                                            const struct program_spec *spec, struct error *error);
+
+/* Recordings. One starts zeroed, and is freed before the device is closed. Its commands run in
+ * order, each seeing all that the ones before it wrote. It refers to its `struct compute_buffer`s,
+ * which may grow between submissions but must not move. Adding to it cannot fail: if memory runs
+ * out, submitting it says so. */
+
+struct recording {
+    struct compute_command *commands;
+    size_t count, capacity;
+    bool is_out_of_memory;
+
+    void *handle; /* the adapter's form of it */
+    bool is_prepared;
+    unsigned long releases; /* the device's, when it was prepared */
+};
+
+/* The program's spec says how many bindings and bytes of parameters are copied. */
+void recording_dispatch(struct recording *recording, const struct compute_program *program,
+                        uint32_t work_groups, const struct view *bindings, const void *parameters);
+void recording_fill(struct recording *recording, struct view to, uint32_t word, size_t bytes);
+void recording_copy(struct recording *recording, struct view to, struct view from, size_t bytes);
+
+/* Hands the commands so far to the device on their own, because watchdogs time each handful. */
+void recording_split(struct recording *recording);
+
+/* Empties it, and keeps its memory. */
+void recording_clear(struct recording *recording);
+void recording_free(struct compute *compute, struct recording *recording);
+
+/* Does now what the next submission would have to do first, so that it is off the clock. */
+bool compute_prepare(struct compute *compute, struct recording *recording, struct error *error);
+
+/* A recording can be submitted any number of times. Each submission is followed by a wait, which
+ * gives its time on the device's clock, or NAN if there is none. */
+bool compute_submit(struct compute *compute, struct recording *recording, struct error *error);
+bool compute_wait(struct compute *compute, double *device_s, struct error *error);
+
+/* Submits and waits. */
+bool compute_run(struct compute *compute, struct recording *recording, double *device_s,
                  struct error *error);
-    struct compute *(*open)(int driver, int device, uint32_t subgroup_size, struct error *error);
-    /* Buffers and programs are freed first. */
-    void (*close)(struct compute *compute);
-
-    struct compute_buffer *(*create_buffer)(struct compute *compute, size_t bytes,
-                                            struct error *error);
-    void (*free_buffer)(struct compute *compute, struct compute_buffer *buffer);
-
-    /* These two return when they are done. They do not wait for dispatches, so a copy can
-     * overlap those that use other buffers. What `read` returns lasts until the next copy. */
-    bool (*write)(struct compute *compute, struct compute_buffer *buffer, const void *data,
-                  size_t bytes, struct error *error);
-
-    const void *(*read)(struct compute *compute, struct compute_buffer *buffer, size_t bytes,
-                        struct error *error);
-
-    /* Zeroes a buffer at the start of the next launch, which saves waiting for it. */
-    bool (*clear)(struct compute *compute, struct compute_buffer *buffer, size_t bytes,
-                  struct error *error);
-
-    /* ERROR_UNSUPPORTED if the device cannot run it. */
-    struct compute_program *(*build)(struct compute *compute, const struct program_spec *spec,
-                                     struct error *error);
-    void (*free_program)(struct compute *compute, struct compute_program *program);
-
-    /* Starts the dispatches, each after the one before. Every `launch` is followed by a `finish`,
-     * which waits and gives their time on the device's clock, or NAN if it has none. */
-    bool (*launch)(struct compute *compute, struct compute_program *program,
-                   struct compute_buffer *const *buffers, const struct compute_dispatch *dispatches,
-                   size_t count, struct error *error);
-    bool (*finish)(struct compute *compute, double *kernel_s, struct error *error);
-};

@@ -17,20 +17,20 @@ void identify_pci(struct device_info *info, uint32_t domain, uint32_t bus, uint3
     SET_TEXT(info->pci_address, "%04x:%02x:%02x.%x", domain, bus, slot, function);
 }
 
-void identify_vendor(struct compute_device *device, uint32_t vendor_id, const char *reported_name)
+void identify_vendor(struct device_info *device, uint32_t vendor_id, const char *reported_name)
 {
     device->vendor_id = vendor_id;
-    SET_TEXT(device->info.vendor, "%s",
+    SET_TEXT(device->vendor, "%s",
              vendor_id == VENDOR_AMD      ? "AMD"
              : vendor_id == VENDOR_INTEL  ? "Intel"
              : vendor_id == VENDOR_NVIDIA ? "NVIDIA"
                                           : reported_name);
 }
 
-void estimate_resident_lanes(struct compute_device *device, bool is_integrated)
+void estimate_resident_lanes(struct device_info *device, bool is_integrated)
 {
-    const uint32_t units = (uint32_t)device->info.compute_units;
-    if (strcmp(device->info.type, "cpu") == 0)
+    const uint32_t units = (uint32_t)device->compute_units;
+    if (strcmp(device->type, "cpu") == 0)
         device->resident_lanes = MAX(units, 1) * 256;
     else if (units == 0)
         device->resident_lanes = is_integrated ? 4096 : 32768;
@@ -47,7 +47,7 @@ uint32_t choose_subgroup_size(uint32_t offered, uint32_t wanted)
     return roomy & -roomy;
 }
 
-bool check_subgroup_size(const struct compute_device *device, uint32_t wanted, struct error *error)
+bool check_subgroup_size(const struct device_info *device, uint32_t wanted, struct error *error)
 {
     if (wanted != 0 && wanted != device->shuffle_width)
         return fail_unsupported(error, "the device has no sub-groups of %u; its own size is %u",

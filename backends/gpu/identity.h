@@ -13,14 +13,14 @@ void identify_pci(struct device_info *info, uint32_t domain, uint32_t bus, uint3
                   uint32_t function);
 
 /* Sets `vendor_id` and `vendor`; `reported_name` serves for a vendor that we do not know. */
-void identify_vendor(struct compute_device *device, uint32_t vendor_id, const char *reported_name);
+void identify_vendor(struct device_info *device, uint32_t vendor_id, const char *reported_name);
 
 /* Sets `resident_lanes` from the type, the vendor and the compute units, where those are known. */
-void estimate_resident_lanes(struct compute_device *device, bool is_integrated);
+void estimate_resident_lanes(struct device_info *device, bool is_integrated);
 
 /* One of `offered`, a set of powers of two: the size `wanted` if it is among them, and otherwise
  * the smallest from 8 up, which leaves each lane the most registers. 0 if the set is empty. */
 uint32_t choose_subgroup_size(uint32_t offered, uint32_t wanted);
 
 /* Refuses a size that was asked for and not got. */
-bool check_subgroup_size(const struct compute_device *device, uint32_t wanted, struct error *error);
+bool check_subgroup_size(const struct device_info *device, uint32_t wanted, struct error *error);

@@ -1,27 +1,15 @@
-#include "backends/gpu/gpu.h"
+#include "backends/backend.h"
 
 #if WITH_OPENCL
 
-extern const struct compute_api opencl_api;
+#include "backends/opencl/opencl.h"
 
-static bool list_devices(int driver, int *driver_count, struct device_list *list,
-                         struct error *error)
-{
-    return gpu_list_devices(&opencl_api, driver, driver_count, list, error);
-}
-
-static void *open_device(int driver, int device, const struct device_caps *caps,
-                         struct error *error)
-{
-    return gpu_open(&opencl_api, driver, device, caps, error);
-}
-
-const struct backend opencl_backend = {"opencl", .list_devices = list_devices, .open = open_device,
-                                       GPU_FUNCTIONS};
+const struct backend opencl_backend = {"opencl", FAMILY_GPU, .list_devices = opencl_list_devices,
+                                       .open = opencl_open, .close = compute_close};
 
 #else
 
 const struct backend opencl_backend = {
-    "opencl", .missing = "built without the OpenCL loader (ocl-icd-opencl-dev)"};
+    "opencl", FAMILY_GPU, .missing = "built without the OpenCL headers (ocl-icd-opencl-dev)"};
 
 #endif

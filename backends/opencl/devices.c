@@ -11,7 +11,7 @@ struct text {
 
 /* A query that the device does not know leaves `value` as it was. */
 #define QUERY(id, name, value)                                                                     \
-    (clGetDeviceInfo(id, name, sizeof(value), &(value), NULL) == CL_SUCCESS)
+    (DYNAMIC(clGetDeviceInfo)(id, name, sizeof(value), &(value), NULL) == CL_SUCCESS)
 
 static uint32_t query_uint(cl_device_id id, cl_device_info name)
 {
@@ -50,11 +50,11 @@ static bool has_extension(cl_device_id id, const char *name)
     return false;
 }
 
-static void describe_location(cl_device_id id, struct device_info *info)
+static void describe_location(cl_device_id id, struct device_info *device)
 {
     cl_uchar uuid[CL_UUID_SIZE_KHR];
     if (has_extension(id, "cl_khr_device_uuid") && QUERY(id, CL_DEVICE_UUID_KHR, uuid))
-        identify_uuid(info, uuid);
+        identify_uuid(device, uuid);
 
     cl_device_pci_bus_info_khr pci;
     /* cl_amd_device_attribute_query's topology, which the Khronos headers do not declare. */
@@ -63,61 +63,59 @@ static void describe_location(cl_device_id id, struct device_info *info)
         cl_uchar unused[17], bus, slot, function;
     } amd;
     if (has_extension(id, "cl_khr_pci_bus_info") && QUERY(id, CL_DEVICE_PCI_BUS_INFO_KHR, pci))
-        identify_pci(info, pci.pci_domain, pci.pci_bus, pci.pci_device, pci.pci_function);
+        identify_pci(device, pci.pci_domain, pci.pci_bus, pci.pci_device, pci.pci_function);
     else if (has_extension(id, "cl_amd_device_attribute_query") &&
              QUERY(id, CL_DEVICE_TOPOLOGY_AMD, amd) && amd.type == 1)
-        identify_pci(info, 0, amd.bus, amd.slot, amd.function);
+        identify_pci(device, 0, amd.bus, amd.slot, amd.function);
 }
 
-static void describe_identity(cl_device_id id, struct compute_device *device)
+static void describe_identity(cl_device_id id, struct device_info *device)
 {
-    struct device_info *info = &device->info;
     const cl_device_type type = query_ulong(id, CL_DEVICE_TYPE);
     if (has_extension(id, "cl_amd_device_attribute_query")) /* whose plain name is like "gfx90a" */
-        SET_TEXT(info->name, "%s", query_text(id, CL_DEVICE_BOARD_NAME_AMD).value);
-    if (info->name[0] == '\0')
-        SET_TEXT(info->name, "%s", query_text(id, CL_DEVICE_NAME).value);
-    info->is_software = (type & CL_DEVICE_TYPE_CPU) != 0;
+        SET_TEXT(device->name, "%s", query_text(id, CL_DEVICE_BOARD_NAME_AMD).value);
+    if (device->name[0] == '\0')
+        SET_TEXT(device->name, "%s", query_text(id, CL_DEVICE_NAME).value);
+    device->is_software = (type & CL_DEVICE_TYPE_CPU) != 0;
     /* A CPU driver may give another maker's number, such as that of the target it compiles for. */
-    identify_vendor(device, info->is_software ? 0 : query_uint(id, CL_DEVICE_VENDOR_ID),
+    identify_vendor(device, device->is_software ? 0 : query_uint(id, CL_DEVICE_VENDOR_ID),
                     query_text(id, CL_DEVICE_VENDOR).value);
-    SET_TEXT(info->type, "%s",
-             info->is_software           ? "cpu"
+    SET_TEXT(device->type, "%s",
+             device->is_software         ? "cpu"
              : type & CL_DEVICE_TYPE_GPU ? "gpu"
                                          : "accelerator");
 
     cl_platform_id platform = NULL;
     char platform_name[128] = "";
-    if (clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL) ==
+    if (DYNAMIC(clGetDeviceInfo)(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL) ==
         CL_SUCCESS)
-        clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name, platform_name, NULL);
-    SET_TEXT(info->driver, "%s %s", platform_name, query_text(id, CL_DRIVER_VERSION).value);
-    SET_TEXT(info->api, "%.10s", query_text(id, CL_DEVICE_VERSION).value); /* "OpenCL 3.0" */
-    describe_location(id, info);
+        DYNAMIC(clGetPlatformInfo)
+    (platform, CL_PLATFORM_NAME, sizeof platform_name, platform_name, NULL);
+    SET_TEXT(device->driver, "%s %s", platform_name, query_text(id, CL_DRIVER_VERSION).value);
+    SET_TEXT(device->api, "%.10s", query_text(id, CL_DEVICE_VERSION).value); /* "OpenCL 3.0" */
+    describe_location(id, device);
 }
 
-static void describe_limits(cl_device_id id, struct compute_device *device)
+static void describe_limits(cl_device_id id, struct device_info *device)
 {
-    struct device_info *info = &device->info;
     size_t extents[8] = {0};
     const size_t work_group = query_size(id, CL_DEVICE_MAX_WORK_GROUP_SIZE);
-    info->max_work_group =
+    device->max_work_group =
         (int)(QUERY(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, extents) ? MIN(work_group, extents[0])
                                                                 : work_group);
-    info->compute_units = (int)query_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS);
-    info->memory_bytes = query_ulong(id, CL_DEVICE_GLOBAL_MEM_SIZE);
-    info->max_buffer_bytes = query_ulong(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
-    info->local_memory_bytes = query_ulong(id, CL_DEVICE_LOCAL_MEM_SIZE);
+    device->compute_units = (int)query_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS);
+    device->memory_bytes = query_ulong(id, CL_DEVICE_GLOBAL_MEM_SIZE);
+    device->max_buffer_bytes = query_ulong(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    device->local_memory_bytes = query_ulong(id, CL_DEVICE_LOCAL_MEM_SIZE);
     /* The global size must fit a 32-bit device's size_t. */
-    device->max_work_groups = INT32_MAX / (uint32_t)MAX(info->max_work_group, 1);
-    if (strstr(info->name, "llvmpipe"))
+    device->max_work_groups = INT32_MAX / (uint32_t)MAX(device->max_work_group, 1);
+    if (strstr(device->name, "llvmpipe"))
         device->max_loop_turns = LLVMPIPE_LOOP_TURNS;
     estimate_resident_lanes(device, query_uint(id, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0);
 }
 
 /* NVIDIA's driver offers neither sub-groups nor fp16, but takes inline PTX. */
-static void describe_ptx(cl_device_id id, struct compute_device *device,
-                         struct opencl_device *details)
+static void describe_ptx(cl_device_id id, struct device_info *device, struct opencl_device *details)
 {
     const uint32_t capability = query_uint(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
     details->shuffle = capability >= 5 ? SHUFFLE_PTX : SHUFFLE_NONE;
@@ -126,7 +124,7 @@ static void describe_ptx(cl_device_id id, struct compute_device *device,
     device->shuffle_width = details->shuffle == SHUFFLE_PTX ? 32 : 0;
 }
 
-static void describe_subgroups(cl_device_id id, uint32_t wanted, struct compute_device *device,
+static void describe_subgroups(cl_device_id id, uint32_t wanted, struct device_info *device,
                                struct opencl_device *details)
 {
     details->shuffle = has_extension(id, "cl_khr_subgroup_shuffle") ? SHUFFLE_KHR
@@ -134,7 +132,7 @@ static void describe_subgroups(cl_device_id id, uint32_t wanted, struct compute_
                                                                     : SHUFFLE_NONE;
     if (details->shuffle == SHUFFLE_NONE)
         return;
-    const char version = device->info.api[strlen("OpenCL ")];
+    const char version = device->api[strlen("OpenCL ")];
     details->subgroup_language = version >= '3' ? "CL3.0" : version == '2' ? "CL2.0" : "CL1.2";
 
     size_t sizes[16] = {0};
@@ -150,10 +148,10 @@ static void describe_subgroups(cl_device_id id, uint32_t wanted, struct compute_
     device->shuffle_width = choose_subgroup_size(offered, wanted);
 }
 
-bool opencl_describe(cl_device_id id, uint32_t subgroup_size, struct compute_device *device,
+bool opencl_describe(cl_device_id id, uint32_t subgroup_size, struct device_info *device,
                      struct opencl_device *details, struct error *error)
 {
-    *device = (struct compute_device){.features = FEATURE_INT16};
+    *device = (struct device_info){.features = FEATURE_INT16};
     *details = (struct opencl_device){.id = id, .subgroup_language = "CL1.2"};
     describe_identity(id, device);
     describe_limits(id, device);
@@ -163,6 +161,6 @@ bool opencl_describe(cl_device_id id, uint32_t subgroup_size, struct compute_dev
         describe_ptx(id, device, details);
     else
         describe_subgroups(id, subgroup_size, device, details);
-    device->info.subgroup_size = (int)device->shuffle_width;
+    device->subgroup_size = (int)device->shuffle_width;
     return check_subgroup_size(device, subgroup_size, error);
 }

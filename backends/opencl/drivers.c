@@ -33,7 +33,7 @@ static bool find_devices(cl_device_id ids[DEVICES_MAX], int *count, struct error
 {
     cl_platform_id platforms[PLATFORMS_MAX];
     cl_uint platform_count = 0;
-    cl_int status = clGetPlatformIDs(PLATFORMS_MAX, platforms, &platform_count);
+    cl_int status = DYNAMIC(clGetPlatformIDs)(PLATFORMS_MAX, platforms, &platform_count);
     if (status == CL_PLATFORM_NOT_FOUND_KHR)
         return true;
     if (!opencl_check(status, "clGetPlatformIDs", error))
@@ -42,7 +42,8 @@ static bool find_devices(cl_device_id ids[DEVICES_MAX], int *count, struct error
     for (cl_uint i = 0; i < MIN(platform_count, PLATFORMS_MAX) && *count < DEVICES_MAX; i++) {
         const cl_uint room = (cl_uint)(DEVICES_MAX - *count);
         cl_uint found = 0;
-        status = clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, room, ids + *count, &found);
+        status =
+            DYNAMIC(clGetDeviceIDs)(platforms[i], CL_DEVICE_TYPE_ALL, room, ids + *count, &found);
         if (status == CL_DEVICE_NOT_FOUND)
             continue;
         if (!opencl_check(status, "clGetDeviceIDs", error))
@@ -75,6 +76,9 @@ static bool find_devices_of(const char *icd_file, cl_device_id ids[DEVICES_MAX],
 bool opencl_load_driver(int driver, int *driver_count, cl_device_id ids[DEVICES_MAX], int *count,
                         struct error *error)
 {
+    if (!dynamic_load("the OpenCL loader", "libOpenCL.so.1", "clGetKernelSubGroupInfo", error))
+        return false;
+
     /* Where the user named the drivers, or they are not in the usual place, the loader decides. */
     char pattern[PATH_MAX];
     SET_TEXT(pattern, "%s/*.icd",

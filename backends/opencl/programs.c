@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "backends/opencl/opencl.h"
-#include "support/assets.h"
 #include "support/basics.h"
 #include "support/memory.h"
 
@@ -43,11 +42,11 @@ static bool fail_with_log(cl_program program, cl_device_id device, const char *n
                           struct error *error)
 {
     size_t size = 0;
-    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    DYNAMIC(clGetProgramBuildInfo)(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = allocate(size + 1, 1, error);
     if (!log)
         return false;
-    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    DYNAMIC(clGetProgramBuildInfo)(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     error_set(error, ERROR_FAILED, "the driver cannot compile %s: %s", name, log);
     free(log);
     return false;
@@ -56,53 +55,56 @@ static bool fail_with_log(cl_program program, cl_device_id device, const char *n
 static cl_kernel compile(const struct opencl *opencl, const struct program_spec *spec,
                          struct error *error)
 {
-    char path[128];
-    SET_TEXT(path, "kernels/gpu/%s.cl", spec->name);
-    const char *source = asset_find(path)->data;
+    const struct asset *asset = program_asset(spec, ".cl", error);
+    if (!asset)
+        return NULL;
+    const char *source = asset->data;
     cl_int status;
-    cl_program program = clCreateProgramWithSource(opencl->context, 1, &source, NULL, &status);
+    cl_program program =
+        DYNAMIC(clCreateProgramWithSource)(opencl->context, 1, &source, NULL, &status);
     if (!opencl_check(status, "clCreateProgramWithSource", error))
         return NULL;
 
     cl_kernel kernel = NULL;
     const struct options options = options_for(opencl, spec);
-    if (clBuildProgram(program, 1, &opencl->device.id, options.text, NULL, NULL) != CL_SUCCESS) {
-        fail_with_log(program, opencl->device.id, spec->name, error);
+    if (DYNAMIC(clBuildProgram)(program, 1, &opencl->device.id, options.text, NULL, NULL) !=
+        CL_SUCCESS) {
+        fail_with_log(program, opencl->device.id, spec->source, error);
     } else {
-        kernel = clCreateKernel(program, "run", &status);
+        kernel = DYNAMIC(clCreateKernel)(program, "run", &status);
         opencl_check(status, "clCreateKernel", error);
     }
-    clReleaseProgram(program);
+    DYNAMIC(clReleaseProgram)(program);
     return kernel;
 }
 
 /* NVIDIA's driver says 256 of every kernel, and runs the size that the kernel requires. */
-static bool check_work_group(const struct opencl *opencl, const struct compute_program *program,
-                             struct error *error)
+static bool check_work_group(const struct opencl *opencl, const struct program_spec *spec,
+                             cl_kernel kernel, struct error *error)
 {
     size_t limit = 0;
     if (opencl->compute.device.vendor_id == VENDOR_NVIDIA)
         return true;
-    if (!CL_CALL(clGetKernelWorkGroupInfo, program->kernel, opencl->device.id,
-                 CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL))
+    if (!CL_CALL(clGetKernelWorkGroupInfo, kernel, opencl->device.id, CL_KERNEL_WORK_GROUP_SIZE,
+                 sizeof limit, &limit, NULL))
         return false;
-    if (program->spec.work_group > limit)
+    if (spec->work_group > limit)
         return fail_unsupported(error, "work-group size %u is over this kernel's limit of %zu",
-                                program->spec.work_group, limit);
+                                spec->work_group, limit);
     return true;
 }
 
 /* A compiler that cannot be told the sub-group size may choose it anew for each kernel. */
-static bool check_subgroups(const struct opencl *opencl, const struct compute_program *program,
-                            struct error *error)
+static bool check_subgroups(const struct opencl *opencl, const struct program_spec *spec,
+                            cl_kernel kernel, struct error *error)
 {
     const struct opencl_device *device = &opencl->device;
-    if (!program->spec.shuffles || device->shuffle != SHUFFLE_KHR ||
-        strcmp(opencl->compute.device.info.api, "OpenCL 2.1") < 0)
+    if (!spec->shuffles || device->shuffle != SHUFFLE_KHR ||
+        strcmp(opencl->compute.device.api, "OpenCL 2.1") < 0)
         return true;
-    const size_t work_group = program->spec.work_group;
+    const size_t work_group = spec->work_group;
     size_t size = 0;
-    if (!CL_CALL(clGetKernelSubGroupInfo, program->kernel, device->id,
+    if (!CL_CALL(clGetKernelSubGroupInfo, kernel, device->id,
                  CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof work_group, &work_group,
                  sizeof size, &size, NULL))
         return false;
@@ -112,25 +114,19 @@ static bool check_subgroups(const struct opencl *opencl, const struct compute_pr
     return true;
 }
 
-struct compute_program *opencl_build(struct compute *compute, const struct program_spec *spec,
-                                     struct error *error)
+void *opencl_build(struct compute *compute, const struct program_spec *spec, struct error *error)
 {
     const struct opencl *opencl = (const struct opencl *)compute;
-    struct compute_program *program = allocate(1, sizeof *program, error);
-    if (!program)
-        return NULL;
-    *program = (struct compute_program){compile(opencl, spec, error), *spec};
-    if (program->kernel && check_work_group(opencl, program, error) &&
-        check_subgroups(opencl, program, error))
-        return program;
-    opencl_free_program(compute, program);
+    cl_kernel kernel = compile(opencl, spec, error);
+    if (!kernel || (check_work_group(opencl, spec, kernel, error) &&
+                    check_subgroups(opencl, spec, kernel, error)))
+        return kernel;
+    opencl_free_program(compute, kernel);
     return NULL;
 }
 
-void opencl_free_program(struct compute *compute, struct compute_program *program)
+void opencl_free_program(struct compute *compute, void *program)
 {
     (void)compute;
-    if (program->kernel)
-        clReleaseKernel(program->kernel);
-    free(program);
+    DYNAMIC(clReleaseKernel)(program);
 }

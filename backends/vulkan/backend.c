@@ -1,28 +1,16 @@
-#include "backends/gpu/gpu.h"
+#include "backends/backend.h"
 
 #if WITH_VULKAN
 
-extern const struct compute_api vulkan_api;
+#include "backends/vulkan/vulkan.h"
 
-static bool list_devices(int driver, int *driver_count, struct device_list *list,
-                         struct error *error)
-{
-    return gpu_list_devices(&vulkan_api, driver, driver_count, list, error);
-}
-
-static void *open_device(int driver, int device, const struct device_caps *caps,
-                         struct error *error)
-{
-    return gpu_open(&vulkan_api, driver, device, caps, error);
-}
-
-const struct backend vulkan_backend = {"vulkan", .list_devices = list_devices, .open = open_device,
-                                       GPU_FUNCTIONS};
+const struct backend vulkan_backend = {"vulkan", FAMILY_GPU, .list_devices = vulkan_list_devices,
+                                       .open = vulkan_open, .close = compute_close};
 
 #else
 
 const struct backend vulkan_backend = {
-    "vulkan",
-    .missing = "built without the Vulkan loader or glslang (libvulkan-dev, glslang-tools)"};
+    "vulkan", FAMILY_GPU,
+    .missing = "built without the Vulkan headers or glslang (libvulkan-dev, glslang-tools)"};
 
 #endif

@@ -4,16 +4,17 @@
 #include "backends/vulkan/vulkan.h"
 #include "support/memory.h"
 
-static bool list_devices(int driver, int *driver_count, struct compute_device *devices, int *count,
+bool vulkan_list_devices(int driver, int *driver_count, struct device_list *list,
                          struct error *error)
 {
     VkInstance instance;
     VkPhysicalDevice found[DEVICES_MAX];
     struct vulkan_device details;
-    bool ok = vulkan_load_driver(driver, driver_count, &instance, found, count, error);
-    for (int i = 0; ok && i < *count; i++)
-        ok = vulkan_describe(found[i], 0, &devices[i], &details, error);
-    vkDestroyInstance(instance, NULL);
+    bool ok = vulkan_load_driver(driver, driver_count, &instance, found, &list->count, error);
+    for (int i = 0; ok && i < list->count; i++)
+        ok = vulkan_describe(found[i], 0, &list->devices[i], &details, error);
+    if (instance)
+        DYNAMIC(vkDestroyInstance)(instance, NULL);
     return ok;
 }
 
@@ -55,41 +56,35 @@ static bool create_device(struct vulkan *vulkan, struct error *error)
     if (!VK_CALL(vkCreateDevice, details->physical, &info, NULL, &device))
         return false;
     vulkan->device = device;
-    vkGetDeviceQueue(device, details->kernel_family, 0, &vulkan->kernel_queue);
-    vkGetDeviceQueue(device, details->copy_family, details->copy_queue_index, &vulkan->copy_queue);
+    DYNAMIC(vkGetDeviceQueue)(device, details->kernel_family, 0, &vulkan->kernel_queue);
+    DYNAMIC(vkGetDeviceQueue)
+    (device, details->copy_family, details->copy_queue_index, &vulkan->copy_queue);
     return true;
 }
 
-static bool create_batches(const struct vulkan *vulkan, uint32_t family, VkCommandPool *pool,
-                           struct batch *batches, size_t count, struct error *error)
+static bool create_pool(const struct vulkan *vulkan, uint32_t family, VkCommandPool *pool,
+                        VkFence *fence, struct error *error)
 {
     const VkCommandPoolCreateInfo pool_info = {
         VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
         .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, .queueFamilyIndex = family};
-    if (!VK_CALL(vkCreateCommandPool, vulkan->device, &pool_info, NULL, pool))
-        return false;
-    const VkCommandBufferAllocateInfo commands = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                                  .commandPool = *pool, .commandBufferCount = 1};
-    const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    for (size_t i = 0; i < count; i++)
-        if (!VK_CALL(vkAllocateCommandBuffers, vulkan->device, &commands, &batches[i].commands) ||
-            !VK_CALL(vkCreateFence, vulkan->device, &fence, NULL, &batches[i].fence))
-            return false;
-    return true;
+    const VkFenceCreateInfo fence_info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    return VK_CALL(vkCreateCommandPool, vulkan->device, &pool_info, NULL, pool) &&
+           VK_CALL(vkCreateFence, vulkan->device, &fence_info, NULL, fence);
 }
 
-static bool create_commands(struct vulkan *vulkan, struct error *error)
+bool vulkan_allocate_commands(const struct vulkan *vulkan, VkCommandPool pool,
+                              VkCommandBuffer *commands, struct error *error)
 {
-    const struct vulkan_device *details = &vulkan->details;
-    const VkQueryPoolCreateInfo queries = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-                                           .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                           .queryCount = 2 * BATCHES};
-    return create_batches(vulkan, details->kernel_family, &vulkan->kernel_pool, vulkan->batches,
-                          BATCHES, error) &&
-           create_batches(vulkan, details->copy_family, &vulkan->copy_pool, &vulkan->copy, 1,
-                          error) &&
-           (details->timestamp_bits == 0 ||
-            VK_CALL(vkCreateQueryPool, vulkan->device, &queries, NULL, &vulkan->timestamps));
+    const VkCommandBufferAllocateInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                              .commandPool = pool, .commandBufferCount = 1};
+    return VK_CALL(vkAllocateCommandBuffers, vulkan->device, &info, commands);
+}
+
+bool vulkan_await(const struct vulkan *vulkan, VkFence fence, struct error *error)
+{
+    return VK_CALL(vkWaitForFences, vulkan->device, 1, &fence, VK_TRUE, UINT64_MAX) &&
+           VK_CALL(vkResetFences, vulkan->device, 1, &fence);
 }
 
 static void close_device(struct compute *compute)
@@ -98,24 +93,32 @@ static void close_device(struct compute *compute)
     VkDevice device = vulkan->device;
     if (device) {
         if (vulkan->copy_pool)
-            vkDeviceWaitIdle(device);
+            DYNAMIC(vkDeviceWaitIdle)(device);
         vulkan_destroy_buffer(vulkan, &vulkan->staging);
-        for (size_t i = 0; i < BATCHES; i++)
-            vkDestroyFence(device, vulkan->batches[i].fence, NULL);
-        vkDestroyFence(device, vulkan->copy.fence, NULL);
-        vkDestroyQueryPool(device, vulkan->timestamps, NULL);
-        vkDestroyCommandPool(device, vulkan->kernel_pool, NULL);
-        vkDestroyCommandPool(device, vulkan->copy_pool, NULL);
-        vkDestroyDescriptorPool(device, vulkan->descriptor_pool, NULL);
-        vkDestroyPipelineLayout(device, vulkan->pipeline_layout, NULL);
-        vkDestroyDescriptorSetLayout(device, vulkan->set_layout, NULL);
-        vkDestroyDevice(device, NULL);
+        DYNAMIC(vkDestroyFence)(device, vulkan->kernel_fence, NULL);
+        DYNAMIC(vkDestroyFence)(device, vulkan->copy_fence, NULL);
+        DYNAMIC(vkDestroyCommandPool)(device, vulkan->kernel_pool, NULL);
+        DYNAMIC(vkDestroyCommandPool)(device, vulkan->copy_pool, NULL);
+        DYNAMIC(vkDestroyDevice)(device, NULL);
     }
-    vkDestroyInstance(vulkan->instance, NULL);
+    if (vulkan->instance)
+        DYNAMIC(vkDestroyInstance)(vulkan->instance, NULL);
     free(vulkan);
 }
 
-extern const struct compute_api vulkan_api;
+static const struct adapter adapter = {
+    .create_buffer = vulkan_create_buffer,
+    .free_buffer = vulkan_free_buffer,
+    .write = vulkan_write,
+    .read = vulkan_read,
+    .build = vulkan_build,
+    .free_program = vulkan_free_program,
+    .prepare = vulkan_prepare,
+    .free_recording = vulkan_free_recording,
+    .submit = vulkan_submit,
+    .wait = vulkan_wait,
+    .close = close_device,
+};
 
 struct compute *vulkan_open_compiler(int driver, int device, uint32_t subgroup_size,
                                      struct error *error)
@@ -123,40 +126,31 @@ struct compute *vulkan_open_compiler(int driver, int device, uint32_t subgroup_s
     struct vulkan *vulkan = allocate(1, sizeof *vulkan, error);
     if (!vulkan)
         return NULL;
-    vulkan->compute.api = &vulkan_api;
+    vulkan->compute.adapter = &adapter;
     VkPhysicalDevice found[DEVICES_MAX];
     int driver_count, count;
     if (vulkan_load_driver(driver, &driver_count, &vulkan->instance, found, &count, error) &&
         (device < count || fail(error, "the driver no longer lists this device")) &&
         vulkan_describe(found[device], subgroup_size, &vulkan->compute.device, &vulkan->details,
                         error) &&
-        create_device(vulkan, error) && vulkan_create_layout(vulkan, error))
+        create_device(vulkan, error))
         return &vulkan->compute;
     close_device(&vulkan->compute);
     return NULL;
 }
 
-static struct compute *open_device(int driver, int device, uint32_t subgroup_size,
-                                   struct error *error)
+void *vulkan_open(int driver, int device, const struct device_caps *caps, struct error *error)
 {
-    struct compute *compute = vulkan_open_compiler(driver, device, subgroup_size, error);
-    if (!compute || create_commands((struct vulkan *)compute, error))
-        return compute;
+    struct compute *compute = vulkan_open_compiler(driver, device, caps->subgroup_size, error);
+    if (!compute)
+        return NULL;
+    struct vulkan *vulkan = (struct vulkan *)compute;
+    const struct vulkan_device *details = &vulkan->details;
+    if (create_pool(vulkan, details->kernel_family, &vulkan->kernel_pool, &vulkan->kernel_fence,
+                    error) &&
+        create_pool(vulkan, details->copy_family, &vulkan->copy_pool, &vulkan->copy_fence, error) &&
+        vulkan_allocate_commands(vulkan, vulkan->copy_pool, &vulkan->copy_commands, error))
+        return compute_start(compute, caps);
     close_device(compute);
     return NULL;
 }
-
-const struct compute_api vulkan_api = {
-    .list = list_devices,
-    .open = open_device,
-    .close = close_device,
-    .create_buffer = vulkan_create_buffer,
-    .free_buffer = vulkan_free_buffer,
-    .write = vulkan_write,
-    .clear = vulkan_clear,
-    .read = vulkan_read,
-    .build = vulkan_build,
-    .free_program = vulkan_free_program,
-    .launch = vulkan_launch,
-    .finish = vulkan_finish,
-};

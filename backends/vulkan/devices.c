@@ -72,32 +72,31 @@ static void query(VkPhysicalDevice physical, const VkExtensionProperties *extens
             const VkBaseOutStructure link = {parts[i].type, *parts[i].chain};
             *parts[i].chain = memcpy(parts[i].part, &link, sizeof link);
         }
-    vkGetPhysicalDeviceProperties2(physical, &report->core);
-    vkGetPhysicalDeviceFeatures2(physical, &report->features);
+    DYNAMIC(vkGetPhysicalDeviceProperties2)(physical, &report->core);
+    DYNAMIC(vkGetPhysicalDeviceFeatures2)(physical, &report->features);
 }
 
-static void describe_identity(const struct report *report, struct compute_device *device)
+static void describe_identity(const struct report *report, struct device_info *device)
 {
     const VkPhysicalDeviceProperties *core = &report->core.properties;
-    struct device_info *info = &device->info;
-    SET_TEXT(info->name, "%s", core->deviceName);
+    SET_TEXT(device->name, "%s", core->deviceName);
     char vendor[16];
     SET_TEXT(vendor, "0x%04x", core->vendorID);
     identify_vendor(device, core->vendorID, core->vendorID == VK_VENDOR_ID_MESA ? "Mesa" : vendor);
-    info->is_software = core->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-    SET_TEXT(info->type, "%s",
-             info->is_software                                   ? "cpu"
+    device->is_software = core->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    SET_TEXT(device->type, "%s",
+             device->is_software                                 ? "cpu"
              : core->deviceType == VK_PHYSICAL_DEVICE_TYPE_OTHER ? "accelerator"
                                                                  : "gpu");
     if (report->driver.sType)
-        SET_TEXT(info->driver, "%s %s", report->driver.driverName, report->driver.driverInfo);
+        SET_TEXT(device->driver, "%s %s", report->driver.driverName, report->driver.driverInfo);
     else
-        SET_TEXT(info->driver, "0x%08x", core->driverVersion);
-    SET_TEXT(info->api, "Vulkan %u.%u.%u", VK_VERSION_MAJOR(core->apiVersion),
+        SET_TEXT(device->driver, "0x%08x", core->driverVersion);
+    SET_TEXT(device->api, "Vulkan %u.%u.%u", VK_VERSION_MAJOR(core->apiVersion),
              VK_VERSION_MINOR(core->apiVersion), VK_VERSION_PATCH(core->apiVersion));
-    identify_uuid(info, report->ids.deviceUUID);
+    identify_uuid(device, report->ids.deviceUUID);
     if (report->pci.sType)
-        identify_pci(info, report->pci.pciDomain, report->pci.pciBus, report->pci.pciDevice,
+        identify_pci(device, report->pci.pciDomain, report->pci.pciBus, report->pci.pciDevice,
                      report->pci.pciFunction);
 }
 
@@ -113,19 +112,18 @@ static uint32_t compute_units(const struct report *report, bool is_software)
 
 static void describe_limits(const struct report *report,
                             const VkPhysicalDeviceMemoryProperties *memory,
-                            struct compute_device *device)
+                            struct device_info *device)
 {
     const VkPhysicalDeviceLimits *limits = &report->core.properties.limits;
-    struct device_info *info = &device->info;
-    info->compute_units = (int)compute_units(report, info->is_software);
-    info->max_work_group =
+    device->compute_units = (int)compute_units(report, device->is_software);
+    device->max_work_group =
         (int)MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0]);
-    info->local_memory_bytes = limits->maxComputeSharedMemorySize;
-    info->max_buffer_bytes =
+    device->local_memory_bytes = limits->maxComputeSharedMemorySize;
+    device->max_buffer_bytes =
         MIN(limits->maxStorageBufferRange, report->allocations.maxMemoryAllocationSize);
     for (uint32_t i = 0; i < memory->memoryHeapCount; i++)
         if (memory->memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
-            info->memory_bytes = MAX(info->memory_bytes, memory->memoryHeaps[i].size);
+            device->memory_bytes = MAX(device->memory_bytes, memory->memoryHeaps[i].size);
     device->max_work_groups = MIN(limits->maxComputeWorkGroupCount[0], INT32_MAX);
     /* Smaller work-groups that use much local memory leave NVIDIA's multiprocessors half empty. */
     if (device->vendor_id == VENDOR_NVIDIA)
@@ -138,7 +136,7 @@ static void describe_limits(const struct report *report,
 
 /* Programs shuffle only where their sub-groups are sure to be full and of one known size. */
 static void describe_subgroups(const struct report *report, uint32_t wanted,
-                               struct compute_device *device, struct vulkan_device *details)
+                               struct device_info *device, struct vulkan_device *details)
 {
     const VkPhysicalDeviceSubgroupSizeControlPropertiesEXT *sizes = &report->sizes;
     details->has_size_control = report->size_control.computeFullSubgroups;
@@ -149,10 +147,10 @@ static void describe_subgroups(const struct report *report, uint32_t wanted,
     const uint32_t offered = details->can_require_size
                                  ? 2 * sizes->maxSubgroupSize - sizes->minSubgroupSize
                                  : report->subgroups.subgroupSize;
-    device->info.subgroup_size = (int)choose_subgroup_size(offered, wanted);
+    device->subgroup_size = (int)choose_subgroup_size(offered, wanted);
     if (details->has_size_control &&
         (report->subgroups.supportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT))
-        device->shuffle_width = (uint32_t)device->info.subgroup_size;
+        device->shuffle_width = (uint32_t)device->subgroup_size;
     if (details->can_require_size)
         device->max_shuffle_work_group =
             sizes->maxComputeWorkgroupSubgroups * device->shuffle_width;
@@ -163,7 +161,7 @@ static void choose_queues(struct vulkan_device *details)
 {
     VkQueueFamilyProperties families[FAMILIES_MAX];
     uint32_t count = FAMILIES_MAX, kernels = 0;
-    vkGetPhysicalDeviceQueueFamilyProperties(details->physical, &count, families);
+    DYNAMIC(vkGetPhysicalDeviceQueueFamilyProperties)(details->physical, &count, families);
     while (kernels + 1 < count && !(families[kernels].queueFlags & VK_QUEUE_COMPUTE_BIT))
         kernels++;
     details->kernel_family = details->copy_family = kernels;
@@ -179,9 +177,8 @@ static void choose_queues(struct vulkan_device *details)
         }
 }
 
-bool vulkan_describe(VkPhysicalDevice physical, uint32_t subgroup_size,
-                     struct compute_device *device, struct vulkan_device *details,
-                     struct error *error)
+bool vulkan_describe(VkPhysicalDevice physical, uint32_t subgroup_size, struct device_info *device,
+                     struct vulkan_device *details, struct error *error)
 {
     uint32_t count = 0;
     if (!VK_CALL(vkEnumerateDeviceExtensionProperties, physical, NULL, &count, NULL))
@@ -189,17 +186,19 @@ bool vulkan_describe(VkPhysicalDevice physical, uint32_t subgroup_size,
     VkExtensionProperties *extensions = allocate(count, sizeof *extensions, error);
     if (!extensions)
         return false;
-    vkEnumerateDeviceExtensionProperties(physical, NULL, &count, extensions);
+    DYNAMIC(vkEnumerateDeviceExtensionProperties)(physical, NULL, &count, extensions);
     struct report report;
     query(physical, extensions, count, &report);
     free(extensions);
 
-    *details = (struct vulkan_device){physical, .timestamp_period_ns =
-                                                    report.core.properties.limits.timestampPeriod};
-    vkGetPhysicalDeviceMemoryProperties(physical, &details->memory);
+    const VkPhysicalDeviceLimits *limits = &report.core.properties.limits;
+    *details = (struct vulkan_device){physical,
+                                      .max_bindings = limits->maxPerStageDescriptorStorageBuffers,
+                                      .timestamp_period_ns = limits->timestampPeriod};
+    DYNAMIC(vkGetPhysicalDeviceMemoryProperties)(physical, &details->memory);
     choose_queues(details);
 
-    *device = (struct compute_device){0};
+    *device = (struct device_info){0};
     device->features |= report.features.features.shaderInt16 ? FEATURE_INT16 : 0;
     device->features |= report.fp16.shaderFloat16 ? FEATURE_FP16 : 0;
     describe_identity(&report, device);

@@ -65,7 +65,7 @@ static void find_manifests(glob_t *files)
 static bool is_usable(VkPhysicalDevice device)
 {
     VkPhysicalDeviceProperties properties;
-    vkGetPhysicalDeviceProperties(device, &properties);
+    DYNAMIC(vkGetPhysicalDeviceProperties)(device, &properties);
     return properties.apiVersion >= VK_API_VERSION_1_1;
 }
 
@@ -78,7 +78,7 @@ static bool find_devices(VkInstance *instance, VkPhysicalDevice devices[DEVICES_
     const VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                        .pApplicationInfo = &application};
     VkInstance created;
-    VkResult result = vkCreateInstance(&info, NULL, &created);
+    VkResult result = DYNAMIC(vkCreateInstance)(&info, NULL, &created);
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
         return true;
     if (!vulkan_check(result, "vkCreateInstance", error))
@@ -86,7 +86,7 @@ static bool find_devices(VkInstance *instance, VkPhysicalDevice devices[DEVICES_
     *instance = created;
 
     uint32_t found = DEVICES_MAX;
-    result = vkEnumeratePhysicalDevices(created, &found, devices);
+    result = DYNAMIC(vkEnumeratePhysicalDevices)(created, &found, devices);
     if (result == VK_ERROR_INITIALIZATION_FAILED) /* the loader's word for "no devices" */
         return true;
     if (!vulkan_check(result, "vkEnumeratePhysicalDevices", error))
@@ -100,11 +100,13 @@ static bool find_devices(VkInstance *instance, VkPhysicalDevice devices[DEVICES_
 bool vulkan_load_driver(int driver, int *driver_count, VkInstance *instance,
                         VkPhysicalDevice devices[DEVICES_MAX], int *count, struct error *error)
 {
+    *instance = VK_NULL_HANDLE;
+    *count = 0;
+    if (!dynamic_load("the Vulkan loader", "libvulkan.so.1", "vkGetPhysicalDeviceFeatures2", error))
+        return false;
     glob_t files = {0};
     find_manifests(&files);
     *driver_count = (int)MAX(files.gl_pathc, 1);
-    *instance = VK_NULL_HANDLE;
-    *count = 0;
 
     bool ok;
     if (files.gl_pathv && (size_t)driver < files.gl_pathc) {

@@ -22,7 +22,7 @@ static uint32_t find_memory_type(const VkPhysicalDeviceMemoryProperties *memory,
     return type;
 }
 
-static bool create_buffer(const struct vulkan *vulkan, struct compute_buffer *buffer, size_t bytes,
+static bool create_buffer(const struct vulkan *vulkan, struct vulkan_buffer *buffer, size_t bytes,
                           VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred,
                           struct error *error)
 {
@@ -41,7 +41,7 @@ static bool create_buffer(const struct vulkan *vulkan, struct compute_buffer *bu
         return false;
 
     VkMemoryRequirements needs;
-    vkGetBufferMemoryRequirements(vulkan->device, buffer->buffer, &needs);
+    DYNAMIC(vkGetBufferMemoryRequirements)(vulkan->device, buffer->buffer, &needs);
     uint32_t type = find_memory_type(&details->memory, needs.memoryTypeBits, required | preferred);
     if (type == details->memory.memoryTypeCount)
         type = find_memory_type(&details->memory, needs.memoryTypeBits, required);
@@ -52,17 +52,16 @@ static bool create_buffer(const struct vulkan *vulkan, struct compute_buffer *bu
            VK_CALL(vkBindBufferMemory, vulkan->device, buffer->buffer, buffer->memory, 0);
 }
 
-void vulkan_destroy_buffer(const struct vulkan *vulkan, struct compute_buffer *buffer)
+void vulkan_destroy_buffer(const struct vulkan *vulkan, struct vulkan_buffer *buffer)
 {
-    vkDestroyBuffer(vulkan->device, buffer->buffer, NULL);
-    vkFreeMemory(vulkan->device, buffer->memory, NULL);
-    *buffer = (struct compute_buffer){0};
+    DYNAMIC(vkDestroyBuffer)(vulkan->device, buffer->buffer, NULL);
+    DYNAMIC(vkFreeMemory)(vulkan->device, buffer->memory, NULL);
+    *buffer = (struct vulkan_buffer){0};
 }
 
-struct compute_buffer *vulkan_create_buffer(struct compute *compute, size_t bytes,
-                                            struct error *error)
+void *vulkan_create_buffer(struct compute *compute, size_t bytes, struct error *error)
 {
-    struct compute_buffer *buffer = allocate(1, sizeof *buffer, error);
+    struct vulkan_buffer *buffer = allocate(1, sizeof *buffer, error);
     if (!buffer || create_buffer((struct vulkan *)compute, buffer, bytes,
                                  VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0, error))
         return buffer;
@@ -70,7 +69,7 @@ struct compute_buffer *vulkan_create_buffer(struct compute *compute, size_t byte
     return NULL;
 }
 
-void vulkan_free_buffer(struct compute *compute, struct compute_buffer *buffer)
+void vulkan_free_buffer(struct compute *compute, void *buffer)
 {
     vulkan_destroy_buffer((struct vulkan *)compute, buffer);
     free(buffer);
@@ -79,7 +78,7 @@ void vulkan_free_buffer(struct compute *compute, struct compute_buffer *buffer)
 /* Cached if it can be: the host reads uncached memory many times slower. */
 static bool reserve_staging(struct vulkan *vulkan, size_t bytes, struct error *error)
 {
-    struct compute_buffer *staging = &vulkan->staging;
+    struct vulkan_buffer *staging = &vulkan->staging;
     if (bytes <= staging->bytes)
         return true;
     vulkan_destroy_buffer(vulkan, staging);
@@ -90,42 +89,50 @@ static bool reserve_staging(struct vulkan *vulkan, size_t bytes, struct error *e
 }
 
 /* Runs to its end, with the result visible to the host. */
-static bool copy(struct vulkan *vulkan, const struct compute_buffer *from,
-                 const struct compute_buffer *to, VkBufferCopy region, struct error *error)
+static bool copy(const struct vulkan *vulkan, VkBuffer from, VkBuffer to, VkBufferCopy region,
+                 struct error *error)
 {
-    if (!vulkan_begin(&vulkan->copy, error))
+    VkCommandBuffer commands = vulkan->copy_commands;
+    const VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    if (!VK_CALL(vkBeginCommandBuffer, commands, &begin))
         return false;
-    vkCmdCopyBuffer(vulkan->copy.commands, from->buffer, to->buffer, 1, &region);
+    DYNAMIC(vkCmdCopyBuffer)(commands, from, to, 1, &region);
     const VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                      .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
                                      .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
-    vkCmdPipelineBarrier(vulkan->copy.commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
-                         VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
-    return vulkan_submit(vulkan->copy_queue, &vulkan->copy, error) &&
-           vulkan_wait(vulkan, &vulkan->copy, error);
+    DYNAMIC(vkCmdPipelineBarrier)
+    (commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL,
+     0, NULL);
+    const VkSubmitInfo submission = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
+                                     .pCommandBuffers = &commands};
+    return VK_CALL(vkEndCommandBuffer, commands) &&
+           VK_CALL(vkQueueSubmit, vulkan->copy_queue, 1, &submission, vulkan->copy_fence) &&
+           vulkan_await(vulkan, vulkan->copy_fence, error);
 }
 
-bool vulkan_write(struct compute *compute, struct compute_buffer *buffer, const void *data,
-                  size_t bytes, struct error *error)
+bool vulkan_write(struct compute *compute, struct view to, const void *data, size_t bytes,
+                  struct error *error)
 {
     struct vulkan *vulkan = (struct vulkan *)compute;
     if (!reserve_staging(vulkan, MIN(bytes, UPLOAD_PIECE_BYTES), error))
         return false;
     for (size_t done = 0; done < bytes; done += UPLOAD_PIECE_BYTES) {
-        const VkBufferCopy piece = {.dstOffset = done,
+        const VkBufferCopy piece = {.dstOffset = to.offset + done,
                                     .size = MIN(bytes - done, UPLOAD_PIECE_BYTES)};
         memcpy(vulkan->staging.mapped, (const char *)data + done, piece.size);
-        if (!copy(vulkan, &vulkan->staging, buffer, piece, error))
+        if (!copy(vulkan, vulkan->staging.buffer, vulkan_buffer_of(to), piece, error))
             return false;
     }
     return true;
 }
 
-const void *vulkan_read(struct compute *compute, struct compute_buffer *buffer, size_t bytes,
+const void *vulkan_read(struct compute *compute, struct view from, size_t bytes,
                         struct error *error)
 {
     struct vulkan *vulkan = (struct vulkan *)compute;
+    const VkBufferCopy region = {.srcOffset = from.offset, .size = bytes};
     const bool ok = reserve_staging(vulkan, bytes, error) &&
-                    copy(vulkan, buffer, &vulkan->staging, (VkBufferCopy){.size = bytes}, error);
+                    copy(vulkan, vulkan_buffer_of(from), vulkan->staging.buffer, region, error);
     return ok ? vulkan->staging.mapped : NULL;
 }

@@ -2,8 +2,6 @@
 #include <stdlib.h>
 
 #include "backends/vulkan/vulkan.h"
-#include "support/assets.h"
-#include "support/basics.h"
 #include "support/memory.h"
 
 enum {
@@ -12,39 +10,33 @@ enum {
     CONSTANTS_MAX = FIRST_NAMED_CONSTANT + COMPUTE_CONSTANTS_MAX,
 };
 
-bool vulkan_create_layout(struct vulkan *vulkan, struct error *error)
+static bool create_layout(const struct vulkan *vulkan, const struct program_spec *spec,
+                          struct vulkan_program *program, struct error *error)
 {
+    if (spec->buffer_count > vulkan->details.max_bindings)
+        return fail_unsupported(error, "needs %u storage buffers; the device's limit is %u",
+                                spec->buffer_count, vulkan->details.max_bindings);
     VkDescriptorSetLayoutBinding bindings[COMPUTE_BINDINGS_MAX];
-    for (uint32_t i = 0; i < COMPUTE_BINDINGS_MAX; i++)
+    for (uint32_t i = 0; i < spec->buffer_count; i++)
         bindings[i] = (VkDescriptorSetLayoutBinding){i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
                                                      VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     const VkDescriptorSetLayoutCreateInfo set_layout = {
-        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = COMPUTE_BINDINGS_MAX,
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = spec->buffer_count,
         .pBindings = bindings};
-    const VkPushConstantRange parameters = {VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                                            COMPUTE_PARAMETER_BYTES};
+    const VkPushConstantRange parameters = {VK_SHADER_STAGE_COMPUTE_BIT, 0, spec->parameter_bytes};
     const VkPipelineLayoutCreateInfo layout = {
         VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1,
-        .pSetLayouts = &vulkan->set_layout, .pushConstantRangeCount = 1,
+        .pSetLayouts = &program->set_layout, .pushConstantRangeCount = 1,
         .pPushConstantRanges = &parameters};
-    const VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, COMPUTE_BINDINGS_MAX};
-    const VkDescriptorPoolCreateInfo pool = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                             .maxSets = 1, .poolSizeCount = 1, .pPoolSizes = &size};
-    if (!VK_CALL(vkCreateDescriptorSetLayout, vulkan->device, &set_layout, NULL,
-                 &vulkan->set_layout) ||
-        !VK_CALL(vkCreatePipelineLayout, vulkan->device, &layout, NULL, &vulkan->pipeline_layout) ||
-        !VK_CALL(vkCreateDescriptorPool, vulkan->device, &pool, NULL, &vulkan->descriptor_pool))
-        return false;
-    const VkDescriptorSetAllocateInfo set = {
-        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, .descriptorPool = vulkan->descriptor_pool,
-        .descriptorSetCount = 1, .pSetLayouts = &vulkan->set_layout};
-    return VK_CALL(vkAllocateDescriptorSets, vulkan->device, &set, &vulkan->set);
+    return VK_CALL(vkCreateDescriptorSetLayout, vulkan->device, &set_layout, NULL,
+                   &program->set_layout) &&
+           VK_CALL(vkCreatePipelineLayout, vulkan->device, &layout, NULL, &program->layout);
 }
 
-static bool create_pipeline(const struct vulkan *vulkan, VkShaderModule module,
-                            struct compute_program *program, struct error *error)
+static bool create_pipeline(const struct vulkan *vulkan, const struct program_spec *spec,
+                            VkShaderModule module, struct vulkan_program *program,
+                            struct error *error)
 {
-    const struct program_spec *spec = &program->spec;
     int32_t values[CONSTANTS_MAX] = {(int32_t)spec->work_group, (int32_t)spec->work_group};
     uint32_t count = FIRST_NAMED_CONSTANT;
     for (const struct compute_constant *constant = spec->constants; constant->name; constant++)
@@ -55,7 +47,7 @@ static bool create_pipeline(const struct vulkan *vulkan, VkShaderModule module,
     const VkSpecializationInfo constants = {count, entries, sizeof values, values};
 
     VkComputePipelineCreateInfo info = {
-        VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .layout = vulkan->pipeline_layout,
+        VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .layout = program->layout,
         .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT, .module = module, .pName = "main",
                   .pSpecializationInfo = &constants}};
@@ -70,34 +62,33 @@ static bool create_pipeline(const struct vulkan *vulkan, VkShaderModule module,
                    &program->pipeline);
 }
 
-struct compute_program *vulkan_build(struct compute *compute, const struct program_spec *spec,
-                                     struct error *error)
+void *vulkan_build(struct compute *compute, const struct program_spec *spec, struct error *error)
 {
     const struct vulkan *vulkan = (const struct vulkan *)compute;
-    char path[128];
-    SET_TEXT(path, "kernels/gpu/%s-%s.spv", spec->name, spec->shuffles ? "shuffle" : "local");
-    const struct asset *code = asset_find(path);
+    const struct asset *code = program_asset(spec, spec->shuffles ? "-shuffle.spv" : ".spv", error);
+    struct vulkan_program *program = code ? allocate(1, sizeof *program, error) : NULL;
+    if (!program)
+        return NULL;
     const VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                            .codeSize = code->size,
                                            .pCode = (const void *)code->data};
-    VkShaderModule module;
-    if (!VK_CALL(vkCreateShaderModule, vulkan->device, &info, NULL, &module))
-        return NULL;
-
-    struct compute_program *program = allocate(1, sizeof *program, error);
-    if (program) {
-        program->spec = *spec;
-        if (!create_pipeline(vulkan, module, program, error)) {
-            free(program);
-            program = NULL;
-        }
-    }
-    vkDestroyShaderModule(vulkan->device, module, NULL);
-    return program;
+    VkShaderModule module = VK_NULL_HANDLE;
+    const bool ok = create_layout(vulkan, spec, program, error) &&
+                    VK_CALL(vkCreateShaderModule, vulkan->device, &info, NULL, &module) &&
+                    create_pipeline(vulkan, spec, module, program, error);
+    DYNAMIC(vkDestroyShaderModule)(vulkan->device, module, NULL);
+    if (ok)
+        return program;
+    vulkan_free_program(compute, program);
+    return NULL;
 }
 
-void vulkan_free_program(struct compute *compute, struct compute_program *program)
+void vulkan_free_program(struct compute *compute, void *handle)
 {
-    vkDestroyPipeline(((struct vulkan *)compute)->device, program->pipeline, NULL);
+    VkDevice device = ((struct vulkan *)compute)->device;
+    struct vulkan_program *program = handle;
+    DYNAMIC(vkDestroyPipeline)(device, program->pipeline, NULL);
+    DYNAMIC(vkDestroyPipelineLayout)(device, program->layout, NULL);
+    DYNAMIC(vkDestroyDescriptorSetLayout)(device, program->set_layout, NULL);
     free(program);
 }

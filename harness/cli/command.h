@@ -3,64 +3,15 @@
  * build lists that folder. */
 #pragma once
 
-#include <stddef.h>
-
-#include "support/error.h"
-
-enum {
-    LIST_MAX = 256
-};
-
-struct number_list {
-    long values[LIST_MAX];
-    size_t count;
-};
-
-struct text_list {
-    const char *values[LIST_MAX];
-    size_t count;
-};
-
-/* Each kind names the type of the field that it is parsed into. */
-enum option_kind {
-    OPTION_FLAG,        /* bool */
-    OPTION_TEXT,        /* const char * */
-    OPTION_PATH,        /* const char *; completed as a file name */
-    OPTION_NUMBER,      /* long */
-    OPTION_REAL,        /* double */
-    OPTION_NUMBER_LIST, /* struct number_list, from a comma list */
-    OPTION_TEXT_LIST,   /* struct text_list, from a comma list */
-};
-
-struct option_spec {
-    const char *name; /* without the dashes; NULL ends a table */
-    char letter;      /* the short form, or 0 */
-    enum option_kind kind;
-    size_t offset;              /* of the field, in the group's struct */
-    const char *value_name;     /* "FILE" */
-    const char *help;           /* one sentence, with the default */
-    double lowest, highest;     /* the range of a number; both 0 allows any */
-    const char *const *choices; /* all valid texts, ended by NULL; NULL allows any */
-};
-
-/* Options that fill one struct, which several commands may embed. */
-struct option_group {
-    const char *title;
-    const struct option_spec *options; /* NULL ends a list of groups */
-    size_t offset;                     /* of that struct, in the command's own */
-};
+#include "workloads/agenda.h"
 
 struct invocation {
     void *options; /* the command's struct: its defaults, overwritten by the flags */
+    struct workload_flags workloads;
+    struct given_flags given;
     char **operands;
     int operand_count;
     char **words; /* the whole command line as typed, ended by NULL */
-};
-
-enum exit_status {
-    EXIT_OK = 0,
-    EXIT_FAILED = 1, /* a regression, wrong scores or a failed configuration */
-    EXIT_USAGE = 2,  /* bad usage or input */
 };
 
 struct command {
@@ -72,6 +23,14 @@ struct command {
     const char *description;
     const char *const *examples; /* command lines, ended by NULL */
     const struct option_group *groups;
+    /* Which workloads' options it takes besides: those of the one that it solves, or of any. */
+    const struct workload *workload;
+    enum {
+        TAKES_NO_CHOICE,
+        TAKES_ANY_WORKLOAD,
+        TAKES_ANY_GENERATED, /* without the options that name input files */
+    } takes;
+
     const void *defaults;
     size_t options_size;
 
@@ -82,3 +41,27 @@ struct command {
 
 /* Ended by NULL. */
 extern const struct command *const commands[];
+
+enum {
+    GROUPS_MAX = 8 * WORKLOADS_MAX,
+    OWNER_COMMAND = -2,
+    OWNER_WORKLOAD_FLAGS = -1,
+};
+
+/* All of a command's groups: its own, and its workloads'. */
+struct group_list {
+    struct listed_group {
+        char title[96];
+        const struct option_spec *options; /* NULL ends the list */
+        size_t offset;
+        int owner; /* whose struct it fills: one of the above, or a place in `workloads` */
+    } items[GROUPS_MAX + 1];
+};
+
+struct group_list command_groups(const struct command *command);
+
+/* The first option from this one on that has a flag, or NULL. */
+const struct option_spec *next_flag(const struct option_spec *option);
+
+/* Its own examples and then its workloads', by position; NULL past the last. */
+const char *command_example(const struct command *command, size_t position);

@@ -10,22 +10,25 @@ static void print_values(const struct command *command, const struct option_spec
     printf("    '%s --%s'", command->name, option->name);
     if (option->letter)
         printf(" | '%s -%c'", command->name, option->letter);
-    printf(") echo %s", option->kind == OPTION_PATH ? "files" : "words");
-    for (const char *const *choice = option->choices; choice && *choice; choice++)
-        printf(" %s", *choice);
+    printf(") echo %s", option_is_path(option) ? "files" : "words");
+    for (size_t i = 0; option_choice(option, i); i++)
+        printf(" %s", option_choice(option, i));
     puts(" ;;");
 }
 
 static void print_command(const struct command *command)
 {
     printf("    '%s -') echo words", command->name);
-    for (const struct option_group *group = command->groups; group && group->options; group++)
-        for (const struct option_spec *option = group->options; option->name; option++)
+    const struct group_list groups = command_groups(command);
+    for (const struct listed_group *group = groups.items; group->options; group++)
+        for (const struct option_spec *option = next_flag(group->options); option;
+             option = next_flag(option + 1))
             printf(" --%s", option->name);
     puts(" --help ;;");
 
-    for (const struct option_group *group = command->groups; group && group->options; group++)
-        for (const struct option_spec *option = group->options; option->name; option++)
+    for (const struct listed_group *group = groups.items; group->options; group++)
+        for (const struct option_spec *option = next_flag(group->options); option;
+             option = next_flag(option + 1))
             if (option->kind != OPTION_FLAG)
                 print_values(command, option);
     if (command->max_operands > 0)

@@ -5,12 +5,18 @@
 #include "support/basics.h"
 #include "support/message.h"
 
-const char program_summary[] =
-    "swbench runs one Smith-Waterman database search on each device, through each API, "
-    "verifies the scores and reports the speed.";
+struct phrase describe_program(void)
+{
+    struct phrase summary;
+    SET_TEXT(summary.text,
+             "swbench runs one %s on each device, through each API, verifies the %s and reports "
+             "the speed.",
+             workloads[0]->title, workload_phrase(workloads[0], "{answers}").text);
+    return summary;
+}
 
 const char exit_status_summary[] =
-    "The exit status is 0 for success; 1 for a regression, wrong scores or another failure; "
+    "The exit status is 0 for success; 1 for a regression, a wrong answer or another failure; "
     "2 for bad usage or input. Data goes to standard output and messages to standard error.";
 
 static bool precedes(const struct command *a, const struct command *b)
@@ -51,9 +57,9 @@ struct phrase describe_meaning(const struct option_spec *option)
 {
     struct phrase meaning, choices = {""};
     SET_TEXT(meaning.text, "%s", option->help);
-    for (const char *const *choice = option->choices; choice && *choice; choice++)
-        message_append(choices.text, sizeof choices.text, ", ", "%s", *choice);
-    if (option->choices)
+    for (size_t i = 0; option_choice(option, i); i++)
+        message_append(choices.text, sizeof choices.text, ", ", "%s", option_choice(option, i));
+    if (choices.text[0])
         message_append(meaning.text, sizeof meaning.text, " ", "Choices: %s.", choices.text);
     return meaning;
 }

@@ -2,12 +2,9 @@
 #pragma once
 
 #include "harness/cli/command.h"
+#include "workloads/words.h"
 
-struct phrase {
-    char text[1024];
-};
-
-extern const char program_summary[];
+struct phrase describe_program(void);
 extern const char exit_status_summary[];
 
 /* The command that is listed after `previous`: the first after NULL, and NULL after the last. */

@@ -5,8 +5,8 @@
 
 #include "harness/cli/help.h"
 #include "harness/cli/parser.h"
-#include "harness/version.h"
 #include "support/message.h"
+#include "support/version.h"
 
 static void list_commands(char *names, size_t size)
 {

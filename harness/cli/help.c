@@ -44,7 +44,7 @@ void help_print_overview(void)
     puts("Usage: swbench COMMAND [OPTION...]\n"
          "       swbench COMMAND --help\n"
          "       swbench --version\n");
-    print_wrapped(program_summary, 0);
+    print_wrapped(describe_program().text, 0);
     puts("\nCommands:");
     for (const struct command *command = NULL; (command = command_after(command));)
         print_entry(command->name, command->summary, COMMAND_COLUMN);
@@ -56,13 +56,15 @@ void help_print_command(const struct command *command)
 {
     printf("Usage: %s\n\n", describe_usage(command).text);
     print_wrapped(command->description, 0);
-    for (const struct option_group *group = command->groups; group && group->options; group++) {
+    const struct group_list groups = command_groups(command);
+    for (const struct listed_group *group = groups.items; group->options; group++) {
         printf("\n%s:\n", group->title);
-        for (const struct option_spec *option = group->options; option->name; option++)
+        for (const struct option_spec *option = next_flag(group->options); option;
+             option = next_flag(option + 1))
             print_entry(describe_spelling(option).text, describe_meaning(option).text,
                         OPTION_COLUMN);
     }
     puts("\nExamples:");
-    for (const char *const *example = command->examples; *example; example++)
-        printf("  %s\n", *example);
+    for (size_t i = 0; command_example(command, i); i++)
+        printf("  %s\n", command_example(command, i));
 }

@@ -2,7 +2,7 @@
 
 #include "harness/cli/describe.h"
 #include "harness/cli/manual.h"
-#include "harness/version.h"
+#include "support/version.h"
 
 /* As one paragraph that roff neither obeys nor beautifies, so that examples can be pasted. */
 static void print_text(const char *text)
@@ -44,18 +44,20 @@ static void print_command(const struct command *command)
     print_bold(describe_usage(command).text);
     puts(".PP");
     print_text(command->description);
-    for (const struct option_group *group = command->groups; group && group->options; group++) {
+    const struct group_list groups = command_groups(command);
+    for (const struct listed_group *group = groups.items; group->options; group++) {
         puts(".PP\n.I");
         print_text(group->title);
-        for (const struct option_spec *option = group->options; option->name; option++) {
+        for (const struct option_spec *option = next_flag(group->options); option;
+             option = next_flag(option + 1)) {
             puts(".TP");
             print_bold(describe_spelling(option).text);
             print_text(describe_meaning(option).text);
         }
     }
     puts(".PP\n.I Examples\n.RS\n.EX");
-    for (const char *const *example = command->examples; *example; example++)
-        print_text(*example);
+    for (size_t i = 0; command_example(command, i); i++)
+        print_text(command_example(command, i));
     puts(".EE\n.RE");
 }
 
@@ -63,13 +65,13 @@ void manual_print_man_page(void)
 {
     printf(".TH SWBENCH 1 \"\" \"swbench %s\"\n", version.number);
     puts(".SH NAME\n"
-         "swbench \\- benchmark one Smith\\-Waterman search across devices and APIs\n"
+         "swbench \\- benchmark one computation across devices and APIs\n"
          ".SH SYNOPSIS");
     print_bold("swbench COMMAND [OPTION...]");
     puts(".br");
     print_bold("swbench --help | --version");
     puts(".SH DESCRIPTION");
-    print_text(program_summary);
+    print_text(describe_program().text);
     puts(".SH COMMANDS");
     for (const struct command *command = NULL; (command = command_after(command));)
         print_command(command);

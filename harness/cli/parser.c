@@ -4,12 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/cli/values.h"
 #include "support/memory.h"
 #include "support/message.h"
+#include "support/options.h"
 
 enum {
-    OPTIONS_MAX = 96,
     FIRST_LONG_CODE = 256, /* getopt's code for an option without a letter, less its index */
 };
 
@@ -51,11 +50,18 @@ static bool fill_table(struct option_table *table, const struct command *command
                        struct command_line *line, struct error *error)
 {
     *table = (struct option_table){.letters = ":"};
-    char *options = line->invocation.options;
-    for (const struct option_group *group = command->groups; group && group->options; group++)
-        for (const struct option_spec *spec = group->options; spec->name; spec++)
-            if (!add_option(table, spec, options + group->offset + spec->offset, error))
+    struct invocation *invocation = &line->invocation;
+    const struct group_list groups = command_groups(command);
+    for (const struct listed_group *group = groups.items; group->options; group++) {
+        char *owner = group->owner == OWNER_COMMAND ? invocation->options
+                      : group->owner == OWNER_WORKLOAD_FLAGS
+                          ? &invocation->workloads
+                          : invocation->workloads.own[group->owner];
+        for (const struct option_spec *spec = next_flag(group->options); spec;
+             spec = next_flag(spec + 1))
+            if (!add_option(table, spec, owner + group->offset + spec->offset, error))
                 return false;
+    }
     return add_option(table, &help_option, &line->wants_help, error);
 }
 
@@ -100,6 +106,26 @@ static bool store_option(struct option_entry *entry, const char *word, struct er
     return true;
 }
 
+/* One option of such a pair would have no effect, and its user would not know. */
+static bool note_given(const struct option_table *table, struct given_flags *given,
+                       struct error *error)
+{
+    for (int i = 0; i < table->count; i++) {
+        const struct option_spec *spec = table->entries[i].spec;
+        for (size_t k = 0; table->entries[i].seen && k < given->count; k++) {
+            const struct option_spec *other = given->specs[k];
+            const char *why = other->why_not_both ? other->why_not_both : spec->why_not_both;
+            if (options_contradict(spec, other))
+                return why ? fail_input(error, "%s", why)
+                           : fail_input(error, "give --%s or --%s, not both", other->name,
+                                        spec->name);
+        }
+        if (table->entries[i].seen)
+            given->specs[given->count++] = spec;
+    }
+    return true;
+}
+
 static bool read_options(struct command_line *line, const struct command *command, int count,
                          struct error *error)
 {
@@ -123,7 +149,7 @@ static bool read_options(struct command_line *line, const struct command *comman
     }
     line->invocation.operands = line->copy + optind;
     line->invocation.operand_count = count - optind;
-    return true;
+    return line->wants_help || note_given(&table, &line->invocation.given, error);
 }
 
 static bool check_operands(const struct command *command, const struct invocation *invocation,
@@ -153,15 +179,31 @@ static bool copy_words(struct command_line *line, int count, char **words, struc
     return true;
 }
 
+static void *copy_defaults(const void *defaults, size_t size, struct error *error)
+{
+    void *options = allocate(size, 1, error);
+    return options && defaults ? memcpy(options, defaults, size) : options;
+}
+
+static bool set_defaults(struct invocation *invocation, const struct command *command,
+                         struct error *error)
+{
+    struct workload_flags *flags = &invocation->workloads;
+    if (command->workload)
+        flags->names = (struct text_list){{command->workload->name}, 1};
+    for (size_t i = 0; workloads[i]; i++)
+        if (!(flags->own[i] =
+                  copy_defaults(workloads[i]->defaults, workloads[i]->options_size, error)))
+            return false;
+    return (invocation->options = copy_defaults(command->defaults, command->options_size, error));
+}
+
 bool command_line_parse(struct command_line *line, const struct command *command, int argc,
                         char **argv, struct error *error)
 {
-    void *options = allocate(1, command->options_size, error);
-    if (options && command->defaults)
-        memcpy(options, command->defaults, command->options_size);
-    *line = (struct command_line){.invocation = {.options = options, .words = argv}};
-
-    const bool ok = options && copy_words(line, argc - 1, argv + 1, error) &&
+    *line = (struct command_line){.invocation.words = argv};
+    const bool ok = set_defaults(&line->invocation, command, error) &&
+                    copy_words(line, argc - 1, argv + 1, error) &&
                     read_options(line, command, argc - 1, error) &&
                     (line->wants_help || check_operands(command, &line->invocation, error));
     if (!ok)
@@ -175,5 +217,7 @@ void command_line_free(struct command_line *line)
         free(*word);
     free(line->copy);
     free(line->invocation.options);
+    for (size_t i = 0; i < WORKLOADS_MAX; i++)
+        free(line->invocation.workloads.own[i]);
     *line = (struct command_line){0};
 }

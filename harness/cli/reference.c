@@ -17,10 +17,11 @@ static void print_text(const char *text)
     }
 }
 
-static void print_group(const struct option_group *group)
+static void print_group(const struct listed_group *group)
 {
     printf("\n| %s | |\n|---|---|\n", group->title);
-    for (const struct option_spec *option = group->options; option->name; option++) {
+    for (const struct option_spec *option = next_flag(group->options); option;
+         option = next_flag(option + 1)) {
         printf("| `%s` | ", describe_spelling(option).text);
         print_text(describe_meaning(option).text);
         puts(" |");
@@ -32,10 +33,11 @@ static void print_command(const struct command *command)
     printf("\n## %s\n\n`%s`\n\n", command->name, describe_usage(command).text);
     print_text(command->description);
     puts("\n\n```sh");
-    for (const char *const *example = command->examples; *example; example++)
-        puts(*example);
+    for (size_t i = 0; command_example(command, i); i++)
+        puts(command_example(command, i));
     puts("```");
-    for (const struct option_group *group = command->groups; group && group->options; group++)
+    const struct group_list groups = command_groups(command);
+    for (const struct listed_group *group = groups.items; group->options; group++)
         print_group(group);
 }
 

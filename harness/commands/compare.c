@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "harness/analysis/tracking/paired.h"
 #include "harness/cli/command.h"
-#include "harness/tracking/paired.h"
-#include "harness/tracking/summary.h"
+#include "harness/present/text/comparison.h"
 #include "support/json.h"
 #include "support/terminal.h"
 
@@ -113,7 +113,7 @@ static const struct option_spec options[] = {
      .kind = OPTION_REAL,
      .offset = offsetof(struct compare_options, threshold_percent),
      .value_name = "PERCENT",
-     .help = "Count changes in GCUPS larger than this (default 10, or 5 with --paired).",
+     .help = "Count changes in speed larger than this (default 10, or 5 with --paired).",
      .highest = 100},
     {.name = "drift",
      .kind = OPTION_REAL,
@@ -150,9 +150,9 @@ const struct command compare_command = {
     .min_operands = 2,
     .max_operands = INT_MAX,
     .description =
-        "Matches the configurations of two result files, and gives each change in GCUPS with an "
+        "Matches the configurations of two result files, and gives each change in speed with an "
         "interval and a verdict. Exits with 1 if something is slower past the threshold, gives "
-        "other scores or now fails, and with 2 if there is nothing in common to compare.\n"
+        "another answer or now fails, and with 2 if there is nothing in common to compare.\n"
         "On a noisy machine use --paired, which runs the preset ci with two binaries in "
         "alternation until the answer is clear. Options after -- go to their run command.",
     .examples = (const char *const[]){"swbench compare before.json after.json",
@@ -160,7 +160,7 @@ const struct command compare_command = {
                                       "swbench compare --paired old/swbench build/swbench -- "
                                       "--backend simd",
                                       NULL},
-    .groups = (const struct option_group[]){{"Options", options, 0}, {0}},
+    .groups = (const struct option_group[]){{"Options", .options = options}, {0}},
     .defaults = &(const struct compare_options){NAN, NAN, "text", false, 0},
     .options_size = sizeof(struct compare_options),
     .run = run_compare,

@@ -1,4 +1,5 @@
-#include "harness/devices/survey.h"
+#include "harness/cli/command.h"
+#include "harness/present/text/survey.h"
 
 struct devices_options {
     struct text_list backends, counters;
@@ -39,7 +40,7 @@ const struct command devices_command = {
                    "The number in front of a device is what --device takes.",
     .examples = (const char *const[]){"swbench devices", "swbench devices --backend vulkan --json",
                                       "swbench devices --counters PAPI_L2_TCM", NULL},
-    .groups = (const struct option_group[]){{"Options", devices_options, 0}, {0}},
+    .groups = (const struct option_group[]){{"Options", .options = devices_options}, {0}},
     .options_size = sizeof(struct devices_options),
     .run = run_devices,
 };

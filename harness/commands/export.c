@@ -1,9 +1,9 @@
 #include <limits.h>
 #include <string.h>
 
+#include "harness/analysis/study/cautions.h"
 #include "harness/cli/command.h"
-#include "harness/export/formats.h"
-#include "harness/study/cautions.h"
+#include "harness/present/export/formats.h"
 
 enum format {
     FORMAT_CSV,
@@ -40,7 +40,7 @@ static bool run_export(const struct invocation *invocation, struct error *error)
     for (enum format format = 0; done && format < FORMAT_COUNT; format++)
         if (strcmp(options->format, format_names[format]) == 0)
             done = exporters[format](&results, error);
-    done = done && check_result_scores(&results, error);
+    done = done && check_result_answers(&results, error);
     results_free(&results);
     return done;
 }
@@ -69,7 +69,7 @@ const struct command export_command = {
     .examples =
         (const char *const[]){"swbench export --format csv results.json > results.csv",
                               "swbench export --format p3 nvidia.json amd.json intel.json", NULL},
-    .groups = (const struct option_group[]){{"Options", options, 0}, {0}},
+    .groups = (const struct option_group[]){{"Options", .options = options}, {0}},
     .defaults = &(const struct export_options){"csv"},
     .options_size = sizeof(struct export_options),
     .run = run_export,

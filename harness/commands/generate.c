@@ -3,56 +3,88 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "harness/cli/workload_options.h"
-#include "support/basics.h"
-#include "workloads/sequence_file.h"
+#include "harness/cli/command.h"
 
 struct generate_options {
-    struct workload_options workload;
     const char *folder;
     const char *part;
     bool force;
 };
 
-static const char *const parts[] = {"database", "queries", NULL};
+/* Visits one file that is to be written. `path` is NULL for standard output. */
+typedef bool file_visitor(const struct generate_options *options, const struct input *input,
+                          const struct part *part, const char *path, struct error *error);
 
-static void print_part(const struct workload *workload, const char *part, FILE *file)
+static const char *part_name_at(size_t position)
 {
-    const bool is_queries = strcmp(part, "queries") == 0;
-    sequence_file_write(is_queries ? &workload->queries : &workload->database, file,
-                        &workload->scoring);
+    for (const struct workload *const *workload = workloads; *workload; workload++)
+        for (const struct part *part = (*workload)->parts; part && part->name; part++)
+            if (position-- == 0)
+                return part->name;
+    return NULL;
 }
 
-static bool is_wanted(const struct generate_options *options, const char *part)
+static bool is_wanted(const struct generate_options *options, const struct input *input,
+                      const struct part *part)
 {
-    return !options->part || strcmp(options->part, part) == 0;
+    if (options->part)
+        return strcmp(options->part, part->name) == 0;
+    return options->folder || part == input->workload->parts;
 }
 
-static bool prepare_folder(const struct generate_options *options, struct error *error)
+/* The default workload has one input, and its files have the plain names. */
+static void name_file(char path[PATH_MAX], const char *folder, const struct input *input,
+                      const struct part *part)
 {
-    if (mkdir(options->folder, ACCESSPERMS) != 0 && errno != EEXIST)
-        return fail_input(error, "%s: %s", options->folder, strerror(errno));
-    for (const char *const *part = parts; *part; part++) {
-        char path[PATH_MAX];
-        SET_TEXT(path, "%s/%s.fasta", options->folder, *part);
-        if (is_wanted(options, *part) && !options->force && access(path, F_OK) == 0)
-            return fail_input(error, "%s exists; --force replaces it", path);
+    char prefix[256] = "";
+    if (input->workload != workloads[0])
+        SET_TEXT(prefix, "%s-%s%s%llu-", input->workload->name, or_empty(input->problem),
+                 input->problem ? "-" : "", (unsigned long long)input->tasks->size);
+    snprintf(path, PATH_MAX, "%s/%s%s.%s", or_empty(folder), prefix, part->name, part->extension);
+}
+
+/* Gives the number of files, or -1 after a failure. */
+static int visit_files(const struct agenda *agenda, const struct generate_options *options,
+                       file_visitor *visit, struct error *error)
+{
+    int count = 0;
+    for (size_t i = 0; i < agenda->count; i++)
+        for (const struct input *input = agenda->items[i].inputs; input; input = input->next)
+            for (const struct part *part = input->workload->parts; part && part->name; part++) {
+                if (!is_wanted(options, input, part))
+                    continue;
+                char path[PATH_MAX];
+                name_file(path, options->folder, input, part);
+                if (!visit(options, input, part, options->folder ? path : NULL, error))
+                    return -1;
+                count++;
+            }
+    return count;
+}
+
+static bool check_is_new(const struct generate_options *options, const struct input *input,
+                         const struct part *part, const char *path, struct error *error)
+{
+    (void)input, (void)part;
+    return !path || options->force || access(path, F_OK) != 0 ||
+           fail_input(error, "%s exists; --force replaces it", path);
+}
+
+/* Through a draft, because such a file looks whole when it was cut short. */
+static bool write_part(const struct generate_options *options, const struct input *input,
+                       const struct part *part, const char *path, struct error *error)
+{
+    (void)options;
+    if (!path) {
+        part->write(input, stdout);
+        return true;
     }
-    return true;
-}
-
-/* Through a draft, because a FASTA file that was cut short looks whole. */
-static bool save_part(const struct workload *workload, const char *folder, const char *part,
-                      struct error *error)
-{
-    char path[PATH_MAX], draft[PATH_MAX + 32];
-    SET_TEXT(path, "%s/%s.fasta", folder, part);
+    char draft[PATH_MAX + 32];
     SET_TEXT(draft, "%s.%ld.tmp", path, (long)getpid());
     FILE *file = fopen(draft, "we");
     if (!file)
         return fail_input(error, "%s: cannot write: %s", path, strerror(errno));
-
-    print_part(workload, part, file);
+    part->write(input, file);
     const bool written = !ferror(file);
     if (fclose(file) != 0 || !written || rename(draft, path) != 0) {
         error_set(error, ERROR_FAILED, "%s: cannot write: %s", path, strerror(errno));
@@ -63,30 +95,28 @@ static bool save_part(const struct workload *workload, const char *folder, const
     return true;
 }
 
-static bool save_parts(const struct workload *workload, const struct generate_options *options,
-                       struct error *error)
+static bool write_files(const struct agenda *agenda, const struct generate_options *options,
+                        struct error *error)
 {
-    if (!prepare_folder(options, error))
+    const int count = visit_files(agenda, options, check_is_new, error);
+    if (count < 0)
         return false;
-    for (const char *const *part = parts; *part; part++)
-        if (is_wanted(options, *part) && !save_part(workload, options->folder, *part, error))
-            return false;
-    return true;
+    if (count == 0)
+        return fail_input(error, "the chosen workloads have no such files to write");
+    if (count > 1 && !options->folder)
+        return fail_input(error, "this makes %d files: name a folder for them with -o", count);
+    if (options->folder && mkdir(options->folder, ACCESSPERMS) != 0 && errno != EEXIST)
+        return fail_input(error, "%s: %s", options->folder, strerror(errno));
+    return visit_files(agenda, options, write_part, error) > 0;
 }
 
 static bool run_generate(const struct invocation *invocation, struct error *error)
 {
-    const struct generate_options *options = invocation->options;
-    struct workload workload;
-    if (!workload_options_build(&options->workload, &workload, error))
-        return false;
-
-    bool ok = true;
-    if (options->folder)
-        ok = save_parts(&workload, options, error);
-    else
-        print_part(&workload, options->part ? options->part : "database", stdout);
-    workload_free(&workload);
+    struct agenda agenda;
+    const bool ok =
+        agenda_resolve(&agenda, &invocation->workloads, &invocation->given, NULL, error) &&
+        agenda_build(&agenda, error) && write_files(&agenda, invocation->options, error);
+    agenda_free(&agenda);
     return ok;
 }
 
@@ -94,9 +124,9 @@ static bool run_generate(const struct invocation *invocation, struct error *erro
 
 static const struct option_spec output_options[] = {
     {"output", 'o', OPTION_PATH, FIELD(folder), .value_name = "DIR",
-     .help = "Write database.fasta and queries.fasta into this folder (default: standard output)."},
-    {"part", .kind = OPTION_TEXT, FIELD(part), .value_name = "PART", .choices = parts,
-     .help = "Write only this (default: both into a folder, the database to standard output)."},
+     .help = "Write the files into this folder (default: standard output)."},
+    {"part", .kind = OPTION_TEXT, FIELD(part), .value_name = "PART", .choice_at = part_name_at,
+     .help = "Write only this (default: all parts into a folder, the first to standard output)."},
     {"force", .kind = OPTION_FLAG, FIELD(force), .help = "Replace files that exist."},
     {0},
 };
@@ -104,24 +134,13 @@ static const struct option_spec output_options[] = {
 const struct command generate_command = {
     .name = "generate",
     .position = 50,
-    .summary = "Write the generated workload as FASTA",
+    .summary = "Write the generated inputs as files",
     .description =
-        "Writes the sequences that 'run' generates from the same options, for other tools to "
-        "search. They are the same on every machine. Of the scoring, only its kind matters here: "
-        "the sequences are DNA under a DNA scoring, and otherwise protein.",
-    .examples =
-        (const char *const[]){"swbench generate --preset paper -o study",
-                              "swbench generate --db-size 1000 --seed 7 >database.fasta",
-                              "swbench generate --part queries --query-length 144,567", NULL},
-    .groups =
-        (const struct option_group[]){
-            {"Output", output_options, 0},
-            {"Preset and generated sequences", generator_options,
-             offsetof(struct generate_options, workload)},
-            {"Scoring", scoring_options, offsetof(struct generate_options, workload)},
-            {0},
-        },
-    .defaults = &(const struct generate_options){.workload = WORKLOAD_OPTIONS_DEFAULTS},
+        "Writes the inputs that 'run' generates from the same options, in the field's own "
+        "formats, for other tools to use. They are the same on every machine.",
+    .examples = (const char *const[]){"swbench generate --preset paper -o study", NULL},
+    .groups = (const struct option_group[]){{"Output", .options = output_options}, {0}},
+    .takes = TAKES_ANY_GENERATED,
     .options_size = sizeof(struct generate_options),
     .run = run_generate,
 };

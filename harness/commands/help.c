@@ -61,7 +61,7 @@ const struct command help_command = {
                    "the command reference and completion for bash.",
     .examples =
         (const char *const[]){"swbench help run", "source <(swbench help --format bash)", NULL},
-    .groups = (const struct option_group[]){{"Options", options, 0}, {0}},
+    .groups = (const struct option_group[]){{"Options", .options = options}, {0}},
     .defaults = &(const struct help_options){.format = "text"},
     .options_size = sizeof(struct help_options),
     .run = run_help,

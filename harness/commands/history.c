@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "harness/cli/command.h"
-#include "harness/tracking/history.h"
+#include "harness/present/text/history.h"
 #include "support/memory.h"
 
 struct history_options {
@@ -100,7 +100,7 @@ static const struct option_spec options[] = {
      .kind = OPTION_PATH,
      .offset = offsetof(struct history_options, figure.folder),
      .value_name = "DIR",
-     .help = "Also plot GCUPS by commit, as DIR/history.svg."},
+     .help = "Also plot speed by commit, as DIR/history.svg."},
     {.name = "format",
      .kind = OPTION_TEXT,
      .offset = offsetof(struct history_options, figure.format),
@@ -121,7 +121,7 @@ static const struct option_spec options[] = {
      .kind = OPTION_REAL,
      .offset = offsetof(struct history_options, threshold_percent),
      .value_name = "PERCENT",
-     .help = "Count changes in GCUPS larger than this (default 5).",
+     .help = "Count changes in speed larger than this (default 5).",
      .highest = 100},
     {0},
 };
@@ -140,7 +140,7 @@ const struct command history_command = {
                                       "swbench history nightly --order <(git rev-list --reverse "
                                       "main)",
                                       NULL},
-    .groups = (const struct option_group[]){{"Options", options, 0}, {0}},
+    .groups = (const struct option_group[]){{"Options", .options = options}, {0}},
     .defaults = &(const struct history_options){.figure.format = "svg", .threshold_percent = 5},
     .options_size = sizeof(struct history_options),
     .run = run_history,

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "harness/analysis/study/cautions.h"
 #include "harness/cli/command.h"
 #include "harness/results/shards.h"
-#include "harness/study/cautions.h"
 
 struct merge_options {
     const char *output;
@@ -24,7 +24,7 @@ static bool write_merged(const struct results *results, size_t duplicates,
             options->output, results->run_count, results->record_count, duplicates);
     const bool is_complete = !*gaps;
     free(gaps);
-    if (!check_result_scores(results, error))
+    if (!check_result_answers(results, error))
         return false;
     return is_complete || !options->require_complete ||
            fail(error, "shards are missing or unfinished");
@@ -79,7 +79,7 @@ const struct command merge_command = {
     .examples =
         (const char *const[]){"swbench merge shard-*.json -o sweep.json",
                               "swbench merge all.json today.json -o all.json --force", NULL},
-    .groups = (const struct option_group[]){{"Options", options, 0}, {0}},
+    .groups = (const struct option_group[]){{"Options", .options = options}, {0}},
     .defaults = &(const struct merge_options){0},
     .options_size = sizeof(struct merge_options),
     .run = run_merge,

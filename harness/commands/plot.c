@@ -1,9 +1,9 @@
 #include <limits.h>
 #include <string.h>
 
+#include "harness/analysis/study/cautions.h"
 #include "harness/cli/command.h"
-#include "harness/figures/figures.h"
-#include "harness/study/cautions.h"
+#include "harness/present/figures/figures.h"
 #include "support/basics.h"
 #include "support/message.h"
 
@@ -13,10 +13,19 @@ struct plot_options {
     struct study_options study;
 };
 
+/* A figure answers to its general name, and to every workload's own. */
+static bool has_name(const struct figure_kind *kind, const char *name)
+{
+    for (const struct workload *const *workload = workloads; *workload; workload++)
+        if (strcmp(figure_name(kind, *workload).text, name) == 0)
+            return true;
+    return strcmp(figure_name(kind, &general_workload).text, name) == 0;
+}
+
 static bool is_wanted(const struct figure_kind *kind, const struct text_list *names)
 {
     for (size_t i = 0; i < names->count; i++)
-        if (strcmp(names->values[i], kind->name) == 0)
+        if (has_name(kind, names->values[i]))
             return true;
     return names->count == 0;
 }
@@ -25,9 +34,9 @@ static bool check_figure_name(const char *name, struct error *error)
 {
     char choices[256] = "";
     for (const struct figure_kind *kind = figure_kinds; kind->name; kind++) {
-        if (strcmp(kind->name, name) == 0)
+        if (has_name(kind, name))
             return true;
-        message_append(choices, sizeof choices, ", ", "%s", kind->name);
+        message_append(choices, sizeof choices, ", ", "%s", figure_name(kind, workloads[0]).text);
     }
     return fail_input(error, "--figure: there is no '%s'; choose from %s", name, choices);
 }
@@ -38,7 +47,7 @@ static bool save_figure(struct plot *plot, const struct figure_kind *kind,
                         struct error *error)
 {
     char name[64];
-    SET_TEXT(name, "%s", kind->name);
+    SET_TEXT(name, "%s", figure_name(kind, dataset->workload).text);
     if (dataset->number > 1)
         message_append(name, sizeof name, "-", "%d", dataset->number);
     if (!plot_save(plot, name, output, error))
@@ -82,6 +91,7 @@ static bool draw_figures(const struct study_input *input, const struct plot_opti
                          struct error *error)
 {
     char left_out[2048] = "";
+    const struct workload *workload = input->shown[0]->workload;
     const char *first_lack = NULL;
     size_t drawn = 0;
     for (const struct figure_kind *kind = figure_kinds; kind->name; kind++) {
@@ -91,13 +101,14 @@ static bool draw_figures(const struct study_input *input, const struct plot_opti
         if (!draw_kind(kind, input, &options->output, &drawn, error))
             return false;
         if (drawn == before) {
-            message_append(left_out, sizeof left_out, "", "Left out %s: %s.\n", kind->name,
-                           kind->lacks);
+            message_append(left_out, sizeof left_out, "", "Left out %s: %s.\n",
+                           figure_name(kind, workload).text,
+                           workload_phrase(workload, kind->lacks).text);
             first_lack = first_lack ? first_lack : kind->lacks;
         }
     }
     if (drawn == 0)
-        return fail_input(error, "nothing to draw: %s", first_lack);
+        return fail_input(error, "nothing to draw: %s", workload_phrase(workload, first_lack).text);
 
     fflush(stdout);
     fputs(left_out, stderr);
@@ -114,8 +125,10 @@ static bool run_plot(const struct invocation *invocation, struct error *error)
             return false;
 
     struct study_input input;
-    const bool ok = study_input_read(&input, invocation, &options->study, error) &&
-                    draw_figures(&input, options, error) && study_check_scores(&input.study, error);
+    const bool ok = study_input_read(&input, invocation->operands,
+                                     (size_t)invocation->operand_count, &options->study, error) &&
+                    draw_figures(&input, options, error) &&
+                    study_check_answers(&input.study, error);
     study_input_free(&input);
     return ok;
 }
@@ -154,16 +167,16 @@ const struct command plot_command = {
     .max_operands = INT_MAX,
     .description = "Draws, through gnuplot, every figure for which the files hold data, prints the "
                    "paths, and says why any other is left out. "
-                   "Each database and scoring gets figures of its own. The exit status is 1 if "
+                   "Each workload and input gets figures of its own. The exit status is 1 if "
                    "score checksums disagree.",
     .examples =
         (const char *const[]){"swbench plot results.json -o figures",
                               "swbench plot nvidia.json amd.json intel.json -o paper --format pdf",
                               "swbench plot *.json --device gpu --figure best,cascade --keep-data",
                               NULL},
-    .groups = (const struct option_group[]){{"Output", output_specs, 0},
+    .groups = (const struct option_group[]){{"Output", .options = output_specs},
                                             {"Selection", study_option_specs,
-                                             offsetof(struct plot_options, study)},
+                                             .offset = offsetof(struct plot_options, study)},
                                             {0}},
     .defaults = &(const struct plot_options){.output = {.folder = "figures", .format = "svg"}},
     .options_size = sizeof(struct plot_options),

@@ -3,10 +3,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "harness/analysis/study/cautions.h"
 #include "harness/cli/command.h"
-#include "harness/figures/plot.h"
-#include "harness/report/report.h"
-#include "harness/study/cautions.h"
+#include "harness/present/figures/plot.h"
+#include "harness/present/report/report.h"
 #include "support/save.h"
 
 struct report_options {
@@ -71,8 +71,10 @@ static bool run_report(const struct invocation *invocation, struct error *error)
     if (!check_output(options->output, error))
         return false;
     struct study_input input;
-    const bool ok = study_input_read(&input, invocation, &options->study, error) &&
-                    write_output(&input, options, error) && study_check_scores(&input.study, error);
+    const bool ok = study_input_read(&input, invocation->operands,
+                                     (size_t)invocation->operand_count, &options->study, error) &&
+                    write_output(&input, options, error) &&
+                    study_check_answers(&input.study, error);
     study_input_free(&input);
     return ok;
 }
@@ -108,9 +110,9 @@ const struct command report_command = {
     .examples =
         (const char *const[]){"swbench report nvidia.json amd.json intel.json -o report.html",
                               "swbench report *.json --device gpu --format markdown", NULL},
-    .groups = (const struct option_group[]){{"Output", output_specs, 0},
+    .groups = (const struct option_group[]){{"Output", .options = output_specs},
                                             {"Selection", study_option_specs,
-                                             offsetof(struct report_options, study)},
+                                             .offset = offsetof(struct report_options, study)},
                                             {0}},
     .defaults = &(const struct report_options){0},
     .options_size = sizeof(struct report_options),

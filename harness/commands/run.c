@@ -2,10 +2,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "harness/cli/command.h"
+#include "harness/present/text/plan.h"
+#include "harness/present/text/table.h"
 #include "harness/sweep/sweep.h"
-#include "harness/sweep/table.h"
-#include "harness/worker/interrupt.h"
 #include "support/basics.h"
+#include "support/interrupt.h"
 #include "support/memory.h"
 
 enum {
@@ -25,7 +27,7 @@ static const struct option_spec output_options[] = {
      .help = "The result file (default: swbench-DATE-TIME.json)."},
     {"label", .kind = OPTION_TEXT, FIELD(label), .value_name = "TEXT",
      .help = "A name for this run, kept in the result file."},
-    {"resume", .kind = OPTION_FLAG, FIELD(resume),
+    {"resume", .kind = OPTION_FLAG, FIELD(resume), .excludes = "force",
      .help = "Measure only what the result file lacks, or skipped under a smaller --budget; "
              "if there is no such file, start it."},
     {"force", .kind = OPTION_FLAG, FIELD(force), .help = "Replace the result file if it exists."},
@@ -74,8 +76,7 @@ static const char *default_path(struct job *job)
 static bool open_output(struct job *job, struct error *error)
 {
     const struct run_options *options = job->options;
-    if (options->resume && options->force)
-        return fail_input(error, "give --resume or --force, but not both");
+
     if (options->resume && !options->output)
         return fail_input(error, "--resume needs the file to finish: give it with -o");
     if (options->output && strcmp(options->output, "-") == 0)
@@ -92,12 +93,13 @@ static bool open_output(struct job *job, struct error *error)
                         error);
 }
 
-static bool make_plan(struct job *job, struct error *error)
+static bool make_plan(struct job *job, const struct invocation *invocation, struct error *error)
 {
     const struct run_options *options = job->options;
     if (!read_shard(job, options->shard ? options->shard : "0/1", error) ||
-        !sweep_setup_resolve(&job->setup, &options->sweep, error) || !open_output(job, error) ||
-        !sweep_setup_load(&job->setup, error))
+        !sweep_setup_resolve(&job->setup, &options->sweep, &invocation->workloads,
+                             &invocation->given, error) ||
+        !open_output(job, error) || !sweep_setup_load(&job->setup, error))
         return false;
     const struct plan_inputs inputs = sweep_setup_inputs(&job->setup);
     return plan_build(&job->plan, &inputs, error) &&
@@ -139,7 +141,7 @@ static bool run(const struct invocation *invocation, struct error *error)
     if (!job)
         return false;
     job->options = invocation->options;
-    bool ok = make_plan(job, error);
+    bool ok = make_plan(job, invocation, error);
     if (ok && job->options->dry_run)
         plan_print(&job->plan);
     else
@@ -156,26 +158,24 @@ const struct command run_command = {
     .name = "run",
     .position = 20,
     .summary = "Run a sweep, print a table and write the results",
-    .description =
-        "Measures the same search for every combination of backend, device, kernel, settings and "
-        "query, and verifies its scores. A configuration that crashes, hangs or scores wrongly "
-        "gets a status, and the sweep goes on. Results are saved as they come.",
+    .description = "Measures the same computation for every combination of backend, device, "
+                   "kernel, settings and "
+                   "task, and verifies its answer. A configuration that crashes, hangs or is wrong "
+                   "gets a status, and the sweep goes on. Results are saved as they come.",
     .examples =
         (const char *const[]){
             "swbench run -o quick.json", "swbench run --preset paper --device gpu -o paper.json",
-            "swbench run --backend simd --threads 1,2,4,8 --query-length 567 -o scaling.json",
-            "swbench run --query queries.fasta --db uniprot_sprot.fasta.gz --resume -o real.json",
-            NULL},
+            "swbench run --backend simd --threads 1,2,4,8 --size 567 -o scaling.json", NULL},
     .groups =
         (const struct option_group[]){
-            {"Output", output_options, 0},
-            {"Selection", selection_options, offsetof(struct run_options, sweep.selection)},
-            {"Axes, as comma lists", axis_options, offsetof(struct run_options, sweep.axes)},
-            WORKLOAD_OPTION_GROUPS(offsetof(struct run_options, sweep.workload)),
-            {"Measurement", measurement_options, offsetof(struct run_options, sweep)},
-            {"Failing devices", timeout_options, offsetof(struct run_options, sweep)},
+            {"Output", .options = output_options},
+            {"Selection", selection_options,
+             .offset = offsetof(struct run_options, sweep.selection)},
+            {AXES_TITLE, axis_options, .offset = offsetof(struct run_options, sweep.axes)},
+            {"Measurement", measurement_options, .offset = offsetof(struct run_options, sweep)},
+            {"Failing devices", timeout_options, .offset = offsetof(struct run_options, sweep)},
             {0}},
-    .defaults = &(const struct run_options){.sweep.workload = WORKLOAD_OPTIONS_DEFAULTS},
+    .takes = TAKES_ANY_WORKLOAD,
     .options_size = sizeof(struct run_options),
     .run = run,
 };

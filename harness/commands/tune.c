@@ -1,9 +1,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "harness/cli/command.h"
 #include "harness/sweep/claim.h"
 #include "harness/tune/summary.h"
-#include "harness/worker/interrupt.h"
+#include "support/interrupt.h"
 #include "support/memory.h"
 
 struct tune_options {
@@ -29,16 +30,17 @@ struct job {
     const struct tune_options *options;
     struct sweep_setup setup;
     struct claim claim;
-    struct verifier *verifiers[WORKLOADS_MAX];
-    struct tuned_device *devices;
-    size_t device_count;
+    struct verifier verifier;
+    struct tuned_target *tuned;
+    size_t count, capacity;
 };
 
-static bool prepare(struct job *job, struct error *error)
+static bool prepare(struct job *job, const struct invocation *invocation, struct error *error)
 {
     const struct tune_options *options = job->options;
     struct sweep_setup *setup = &job->setup;
-    if (!sweep_setup_resolve(setup, &options->sweep, error) ||
+    if (!sweep_setup_resolve(setup, &options->sweep, &invocation->workloads, &invocation->given,
+                             error) ||
         !sweep_setup_check_output(setup, options->output, error) ||
         !claim_take(&job->claim, options->output, error))
         return false;
@@ -49,43 +51,42 @@ static bool prepare(struct job *job, struct error *error)
     setup->options.axes = options->sweep.axes;
     setup->options.selection.kernels = options->sweep.selection.kernels;
     setup->method.counters = NULL;
-    if (!sweep_setup_load(setup, error))
-        return false;
-    for (size_t i = 0; i < setup->workload_count; i++)
-        if (!(job->verifiers[i] = verifier_create(&setup->workloads[i], error)))
-            return false;
-    job->devices = allocate(setup->inventory.device_count, sizeof *job->devices, error);
-    return job->devices;
+    return sweep_setup_load(setup, error);
 }
 
-/* The file is saved after each device. */
-static bool tune_device(struct job *job, const struct device *device, struct error *error)
+/* The file is saved after each problem. */
+static bool tune_target(struct job *job, const struct target *target, struct error *error)
 {
-    struct tuned_device *tuned = &job->devices[job->device_count++];
-    tuned->device = device;
-    if (!tuner_tune(&job->setup, job->verifiers, tuned, error))
-        return false;
-    for (tuned = job->devices; tuned < job->devices + job->device_count; tuned++)
-        tuner_review(job->verifiers[tuned->workload - job->setup.workloads], tuned);
-    return summary_write(&job->setup, job->devices, job->device_count, job->options->output, error);
+    for (const struct input *input = agenda_inputs(&job->setup.agenda, target->workload); input;
+         input = next_problem(input)) {
+        if (!reserve(&job->tuned, &job->capacity, job->count + 1, sizeof *job->tuned, error))
+            return false;
+        job->tuned[job->count] = (struct tuned_target){.target = target, .input = input};
+        if (!tuner_tune(&job->setup, &job->verifier, &job->tuned[job->count++], error))
+            return false;
+        for (size_t i = 0; i < job->count; i++)
+            tuner_review(&job->verifier, &job->tuned[i]);
+        if (!summary_write(&job->setup, job->tuned, job->count, job->options->output, error))
+            return false;
+    }
+    return true;
 }
 
 static bool tune_devices(struct job *job, struct error *error)
 {
-    const struct inventory *inventory = &job->setup.inventory;
+    const struct targets *targets = &job->setup.targets;
     interrupt_catch();
-    for (size_t i = 0; i < inventory->device_count; i++)
-        if (device_is_tunable(&inventory->devices[i]) &&
-            !tune_device(job, &inventory->devices[i], error))
+    for (size_t i = 0; i < targets->count; i++)
+        if (target_is_tunable(&targets->items[i]) && !tune_target(job, &targets->items[i], error))
             return false;
-    if (job->device_count == 0)
+    if (job->count == 0)
         return fail_input(error, "the selected devices have no settings to tune");
 
     size_t failed = 0;
-    for (size_t i = 0; i < job->device_count; i++) {
-        summary_print(&job->devices[i]);
-        for (size_t k = 0; k < job->devices[i].finding_count; k++)
-            failed += job->devices[i].findings[k].failed;
+    for (size_t i = 0; i < job->count; i++) {
+        summary_print(&job->tuned[i]);
+        for (size_t k = 0; k < job->tuned[i].finding_count; k++)
+            failed += job->tuned[i].findings[k].failed;
     }
     fflush(stdout);
     fprintf(stderr, "To use these settings: swbench run --tuning %s\n", job->options->output);
@@ -98,13 +99,12 @@ static bool tune(const struct invocation *invocation, struct error *error)
     if (!job)
         return false;
     job->options = invocation->options;
-    const bool ok = prepare(job, error) && tune_devices(job, error);
+    const bool ok = prepare(job, invocation, error) && tune_devices(job, error);
 
-    for (size_t i = 0; job->devices && i < job->device_count; i++)
-        free(job->devices[i].findings);
-    free(job->devices);
-    for (size_t i = 0; i < WORKLOADS_MAX; i++)
-        verifier_destroy(job->verifiers[i]);
+    for (size_t i = 0; i < job->count; i++)
+        free(job->tuned[i].findings);
+    free(job->tuned);
+    verifier_free(&job->verifier);
     claim_release(&job->claim);
     sweep_setup_free(&job->setup);
     free(job);
@@ -116,25 +116,24 @@ const struct command tune_command = {
     .position = 30,
     .summary = "Find the best settings for each device",
     .description =
-        "Searches kernel, work-group size, lanes, rows and threads for each device and query "
-        "length, dropping clear losers early and never picking a setting with wrong scores. "
+        "Searches kernel, work-group size, lanes, rows and threads for each device and "
+        "size, dropping clear losers early and never picking a setting with a wrong answer. "
         "--kernel and the axes narrow the search; by default it covers all that a device offers.",
     .examples =
         (const char *const[]){
             "swbench tune --device gpu -o tuning.json",
-            "swbench tune --backend opencl --query-length 200,1000,5000 --budget 120 --force",
+            "swbench tune --backend opencl --size 200,1000,5000 --budget 120 --force",
             "swbench run --tuning tuning.json", NULL},
     .groups =
         (const struct option_group[]){
-            {"Output and time", output_options, 0},
-            {"Selection", selection_options, offsetof(struct tune_options, sweep.selection)},
-            {"Axes, as comma lists", axis_options, offsetof(struct tune_options, sweep.axes)},
-            WORKLOAD_OPTION_GROUPS(offsetof(struct tune_options, sweep.workload)),
-            {"Failing devices", timeout_options, offsetof(struct tune_options, sweep)},
+            {"Output and time", .options = output_options},
+            {"Selection", selection_options,
+             .offset = offsetof(struct tune_options, sweep.selection)},
+            {AXES_TITLE, axis_options, .offset = offsetof(struct tune_options, sweep.axes)},
+            {"Failing devices", timeout_options, .offset = offsetof(struct tune_options, sweep)},
             {0}},
-    .defaults = &(const struct tune_options){.sweep = {.workload = WORKLOAD_OPTIONS_DEFAULTS,
-                                                       .budget_s = 300},
-                                             .output = "tuning.json"},
+    .takes = TAKES_ANY_WORKLOAD,
+    .defaults = &(const struct tune_options){.sweep.budget_s = 300, .output = "tuning.json"},
     .options_size = sizeof(struct tune_options),
     .run = tune,
 };

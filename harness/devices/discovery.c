@@ -5,11 +5,11 @@
 #include <sys/mman.h>
 
 #include "harness/devices/allocation.h"
-#include "harness/worker/interrupt.h"
-#include "harness/worker/process.h"
 #include "support/basics.h"
+#include "support/interrupt.h"
 #include "support/memory.h"
 #include "support/message.h"
+#include "support/process.h"
 
 /* Shared with the child, so that the number of drivers outlives one that aborts. */
 struct listing {
@@ -19,30 +19,9 @@ struct listing {
     struct error error;
 };
 
-const struct kernel_info *device_kernel(const struct device *device, const char *name)
-{
-    const bool wants_best = strcasecmp(name, "auto") == 0;
-    for (int i = 0; i < device->info.kernel_count; i++) {
-        const struct kernel_info *kernel = &device->info.kernels[i];
-        if (wants_best ? !kernel->unavailable[0] : strcasecmp(kernel->name, name) == 0)
-            return kernel;
-    }
-    /* If none is available, the last one's reason tells why even it is not. */
-    const int count = device->info.kernel_count;
-    return wants_best && count > 0 ? &device->info.kernels[count - 1] : NULL;
-}
-
 bool device_is_accelerator(const struct device *device)
 {
     return strcmp(device->info.type, "cpu") != 0 && !device->info.is_software;
-}
-
-bool device_is_tunable(const struct device *device)
-{
-    bool is_tunable = device->info.kernel_count > 1;
-    for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++)
-        is_tunable |= device->info.kernels[0].choices[tunable][0] != 0;
-    return is_tunable;
 }
 
 static bool add_absence(struct inventory *inventory, const struct backend *backend,
@@ -183,13 +162,8 @@ static bool list_backend(struct inventory *inventory, const struct backend *back
 
 static bool is_wanted(const struct text_list *names, const struct backend *backend)
 {
-    if (!names || names->count == 0)
-        return true;
-    for (size_t i = 0; i < names->count; i++)
-        if (strcasecmp(names->values[i], backend->name) == 0 ||
-            strcasecmp(names->values[i], "all") == 0)
-            return true;
-    return false;
+    return !names || names->count == 0 || text_list_has(names, backend->name) ||
+           text_list_has(names, "all");
 }
 
 static bool check_name(const char *name, struct error *error)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backends/backend.h"
-#include "harness/cli/command.h"
+#include "support/options.h"
 
 /* One device as one backend reaches it. */
 struct device {
@@ -40,11 +40,5 @@ bool inventory_discover(struct inventory *inventory, const struct text_list *nam
 
 void inventory_free(struct inventory *inventory);
 
-/* NULL if the device has no kernel of that name. "auto" is the best that it can run. */
-const struct kernel_info *device_kernel(const struct device *device, const char *name);
-
 /* False for the CPU, whichever API reaches it. */
 bool device_is_accelerator(const struct device *device);
-
-/* Whether there is more than one way to run on it. */
-bool device_is_tunable(const struct device *device);

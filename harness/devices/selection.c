@@ -4,23 +4,26 @@
 #include <string.h>
 
 #include "support/basics.h"
+#include "support/memory.h"
 #include "support/message.h"
 
 #define FIELD(name) .offset = offsetof(struct selection, name)
 
 const struct option_spec selection_options[] = {
     {"backend", .kind = OPTION_TEXT_LIST, FIELD(backends), .value_name = "NAMES",
-     .help = "Backends to use, as 'swbench devices' lists them (default: all)."},
+     .help = "Backends to use, as 'swbench devices' lists them (default: all).", .key = "backend"},
     {"device", .kind = OPTION_TEXT_LIST, FIELD(devices), .value_name = "DEVICES",
      .help = "Devices to use: a backend's device number, a type (gpu, cpu), or part of a name "
-             "(default: all)."},
+             "(default: all).",
+     .key = "device", .highest = 99},
     {"kernel", .kind = OPTION_TEXT_LIST, FIELD(kernels), .value_name = "NAMES",
-     .help = "Kernels to use: auto (the best that the device supports), portable, all, or a name."},
+     .help = "Kernels to use: auto (the best that the device supports), portable, all, or a name.",
+     .key = "kernel", .sets_work = true},
     {"isa", .kind = OPTION_TEXT, FIELD(isa), .value_name = "NAME",
      .help = "The highest CPU instruction set to use (default: the CPU's best).",
      .choices = (const char *const[]){"avx512bw", "avx2", "sse2", "neon", "baseline", NULL}},
     {"device-memory", .kind = OPTION_NUMBER, FIELD(device_memory_mib), .value_name = "MIB",
-     .help = "Use at most this many MiB of a GPU's memory, and stream a database that needs more.",
+     .help = "Use at most this many MiB of a GPU's memory, and stream data that needs more.",
      .lowest = 1, .highest = 1 << 30},
     {"subgroup-size", .kind = OPTION_NUMBER, FIELD(subgroup_size), .value_name = "N",
      .help = "Run at this sub-group size, where the device offers several.", .lowest = 1,
@@ -28,8 +31,9 @@ const struct option_spec selection_options[] = {
     {0},
 };
 
-static bool matches_device(const char *word, const struct device *device)
+static bool matches_device(const char *word, const struct target *target)
 {
+    const struct device *device = target->device;
     static const char *const types[] = {"cpu", "gpu", "accelerator"};
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (strcasecmp(word, types[i]) == 0)
@@ -42,13 +46,14 @@ static bool matches_device(const char *word, const struct device *device)
            strcasestr(device->info.name, word);
 }
 
-static bool matches_kernel(const char *word, const struct device *device)
+static bool matches_kernel(const char *word, const struct target *target)
 {
-    return strcasecmp(word, "all") == 0 || device_kernel(device, word);
+    return strcasecmp(word, "all") == 0 || target_kernel(target, word);
 }
 
-static void list_devices(const struct inventory *inventory, char *text, size_t size)
+static void list_devices(const struct targets *targets, char *text, size_t size)
 {
+    const struct inventory *inventory = &targets->inventory;
     for (size_t i = 0; i < inventory->device_count; i++) {
         const struct device *device = &inventory->devices[i];
         message_append(text, size, "; ", "%s %d (%s) %.60s", device->backend->name, device->number,
@@ -56,52 +61,52 @@ static void list_devices(const struct inventory *inventory, char *text, size_t s
     }
 }
 
-static void list_kernels(const struct inventory *inventory, char *text, size_t size)
+static void list_kernels(const struct targets *targets, char *text, size_t size)
 {
     message_append(text, size, "", "auto, all");
-    for (size_t i = 0; i < inventory->device_count; i++) {
-        const struct device_info *info = &inventory->devices[i].info;
-        for (int k = 0; k < info->kernel_count; k++) {
+    for (size_t i = 0; i < targets->count; i++) {
+        const struct kernel_list *kernels = &targets->items[i].kernels;
+        for (int k = 0; k < kernels->count; k++) {
             size_t first = 0;
-            while (!device_kernel(&inventory->devices[first], info->kernels[k].name))
+            while (!target_kernel(&targets->items[first], kernels->items[k].name))
                 first++;
             if (first == i)
-                message_append(text, size, ", ", "%s", info->kernels[k].name);
+                message_append(text, size, ", ", "%s", kernels->items[k].name);
         }
     }
 }
 
 struct filter {
     const char *option;
-    bool (*matches)(const char *word, const struct device *device);
-    void (*list_choices)(const struct inventory *inventory, char *text, size_t size);
+    bool (*matches)(const char *word, const struct target *target);
+    void (*list_choices)(const struct targets *targets, char *text, size_t size);
 };
 
-/* Keeps the devices that match any word. A word that matches none is taken for a mistake. */
+/* Keeps the targets that match any word. A word that matches none is taken for a mistake. */
 static bool apply_filter(const struct filter *filter, const struct text_list *words,
-                         struct inventory *inventory, struct error *error)
+                         struct targets *targets, struct error *error)
 {
     for (size_t w = 0; w < words->count; w++) {
         bool matched = false;
-        for (size_t i = 0; i < inventory->device_count; i++)
-            matched |= filter->matches(words->values[w], &inventory->devices[i]);
+        for (size_t i = 0; i < targets->count; i++)
+            matched |= filter->matches(words->values[w], &targets->items[i]);
         if (!matched) {
             char choices[800] = "";
-            filter->list_choices(inventory, choices, sizeof choices);
+            filter->list_choices(targets, choices, sizeof choices);
             return fail_input(error, "--%s: '%.100s' matches none of: %s", filter->option,
                               words->values[w], choices);
         }
     }
 
     size_t kept = 0;
-    for (size_t i = 0; i < inventory->device_count; i++) {
+    for (size_t i = 0; i < targets->count; i++) {
         bool matched = words->count == 0;
         for (size_t w = 0; w < words->count; w++)
-            matched |= filter->matches(words->values[w], &inventory->devices[i]);
+            matched |= filter->matches(words->values[w], &targets->items[i]);
         if (matched)
-            inventory->devices[kept++] = inventory->devices[i];
+            targets->items[kept++] = targets->items[i];
     }
-    inventory->device_count = kept;
+    targets->count = kept;
     return true;
 }
 
@@ -124,12 +129,12 @@ static bool check_backends(const struct selection *selection, const struct inven
 }
 
 /* Kernels that need more than `isa` become unavailable, so that auto passes them over. */
-static bool apply_isa(const char *isa, struct inventory *inventory, struct error *error)
+static bool apply_isa(const char *isa, struct targets *targets, struct error *error)
 {
-    for (size_t i = 0; isa && i < inventory->device_count; i++) {
-        struct device_info *info = &inventory->devices[i].info;
-        for (int k = 0; k < info->kernel_count; k++) {
-            struct kernel_info *kernel = &info->kernels[k];
+    for (size_t i = 0; isa && i < targets->count; i++) {
+        struct kernel_list *kernels = &targets->items[i].kernels;
+        for (int k = 0; k < kernels->count; k++) {
+            struct kernel_info *kernel = &kernels->items[k];
             if (!kernel->isas[0] || strstr(kernel->isas, isa))
                 continue;
             if (strcmp(kernel->name, "portable") == 0)
@@ -142,33 +147,48 @@ static bool apply_isa(const char *isa, struct inventory *inventory, struct error
     return true;
 }
 
-bool selection_discover(const struct selection *selection, double timeout_s,
-                        struct inventory *inventory, struct error *error)
+static bool list_targets(const struct agenda *agenda, struct targets *targets, struct error *error)
+{
+    const struct inventory *inventory = &targets->inventory;
+    targets->items =
+        allocate(agenda->count * inventory->device_count, sizeof *targets->items, error);
+    for (size_t w = 0; targets->items && w < agenda->count; w++)
+        for (size_t d = 0; d < inventory->device_count; d++)
+            targets->items[targets->count++] =
+                target_of(&inventory->devices[d], agenda->items[w].workload);
+    return targets->items;
+}
+
+bool selection_discover(const struct selection *selection, const struct agenda *agenda,
+                        double timeout_s, struct targets *targets, struct error *error)
 {
     static const struct filter by_device = {"device", matches_device, list_devices};
     static const struct filter by_kernel = {"kernel", matches_kernel, list_kernels};
-
-    if (!inventory_discover(inventory, &selection->backends, timeout_s, error))
-        return false;
-    if (check_backends(selection, inventory, error) &&
-        apply_filter(&by_device, &selection->devices, inventory, error) &&
-        apply_filter(&by_kernel, &selection->kernels, inventory, error) &&
-        apply_isa(selection->isa, inventory, error))
-        return true;
-    inventory_free(inventory);
-    return false;
+    *targets = (struct targets){0};
+    return inventory_discover(&targets->inventory, &selection->backends, timeout_s, error) &&
+           check_backends(selection, &targets->inventory, error) &&
+           list_targets(agenda, targets, error) &&
+           apply_filter(&by_device, &selection->devices, targets, error) &&
+           apply_filter(&by_kernel, &selection->kernels, targets, error) &&
+           apply_isa(selection->isa, targets, error);
 }
 
-size_t selection_kernels(const struct text_list *names, const struct device *device,
+void targets_free(struct targets *targets)
+{
+    inventory_free(&targets->inventory);
+    free(targets->items);
+}
+
+size_t selection_kernels(const struct text_list *names, const struct target *target,
                          const struct kernel_info *kernels[KERNELS_MAX])
 {
     size_t count = 0;
-    for (int k = 0; k < device->info.kernel_count; k++) {
-        const struct kernel_info *kernel = &device->info.kernels[k];
-        bool is_wanted = names->count == 0 && kernel == device_kernel(device, "auto");
+    for (int k = 0; k < target->kernels.count; k++) {
+        const struct kernel_info *kernel = &target->kernels.items[k];
+        bool is_wanted = names->count == 0 && kernel == target_kernel(target, "auto");
         for (size_t i = 0; i < names->count; i++)
             is_wanted |= strcasecmp(names->values[i], "all") == 0 ||
-                         kernel == device_kernel(device, names->values[i]);
+                         kernel == target_kernel(target, names->values[i]);
         if (is_wanted)
             kernels[count++] = kernel;
     }

@@ -1,7 +1,8 @@
-/* The options that choose backends, devices and kernels, shared by run, tune and search. */
+/* The options that choose backends, devices and kernels, shared by every command that computes. */
 #pragma once
 
-#include "harness/devices/discovery.h"
+#include "harness/devices/target.h"
+#include "workloads/agenda.h"
 
 /* Zeroed, it selects everything. */
 struct selection {
@@ -13,18 +14,26 @@ struct selection {
 
 extern const struct option_spec selection_options[];
 
-/* Discovers the selected devices: at least one, or it fails with the valid choices. A backend
- * that was asked for by name must have a device. Devices with none of the named kernels are left
- * out. On failure nothing is left to free. */
-bool selection_discover(const struct selection *selection, double timeout_s,
-                        struct inventory *inventory, struct error *error);
+/* The selected devices, and their targets: by workload, and then by device. */
+struct targets {
+    struct inventory inventory;
+    struct target *items;
+    size_t count;
+};
 
-/* The device's kernels that `names` asks for, each once; no names means "auto". Some may be
+/* Discovers at least one target, or fails with the valid choices. A backend that was asked for by
+ * name must have a device. Targets with none of the named kernels are left out. They must be freed
+ * even after a failure. */
+bool selection_discover(const struct selection *selection, const struct agenda *agenda,
+                        double timeout_s, struct targets *targets, struct error *error);
+void targets_free(struct targets *targets);
+
+/* The target's kernels that `names` asks for, each once; no names means "auto". Some may be
  * unavailable. Returns how many. */
-size_t selection_kernels(const struct text_list *names, const struct device *device,
+size_t selection_kernels(const struct text_list *names, const struct target *target,
                          const struct kernel_info *kernels[KERNELS_MAX]);
 
-/* A request for this kernel that leaves every tunable to the backend. */
+/* A request for this kernel that leaves every tunable to the solver. */
 struct settings selection_settings(const struct selection *selection,
                                    const struct kernel_info *kernel);
 

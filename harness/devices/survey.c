@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "harness/probes/sensors.h"
-#include "harness/worker/process.h"
 #include "support/basics.h"
 #include "support/memory.h"
+#include "support/process.h"
 
 /* `body` sends one reply of `size` bytes. */
 static bool ask_child(void (*body)(int socket, void *context), const void *context, void *reply,

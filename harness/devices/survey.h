@@ -22,6 +22,3 @@ void survey_free(struct survey *survey);
 
 /* Whether the backend was among those asked for. */
 bool survey_covers(const struct survey *survey, const struct backend *backend);
-
-void survey_print(const struct survey *survey);
-bool survey_print_json(const struct survey *survey, struct error *error);

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/worker/interrupt.h"
 #include "support/basics.h"
+#include "support/interrupt.h"
 #include "support/memory.h"
 
 enum {
@@ -32,72 +32,73 @@ void trial_free(struct trial *trial)
     free(trial->samples);
 }
 
-bool settings_equal(const struct settings *a, const struct settings *b)
+const struct settings *trial_settings(const struct trial *trial)
 {
-    return strcmp(a->kernel, b->kernel) == 0 && strcmp(a->isa, b->isa) == 0 &&
-           memcmp(a->tunables, b->tunables, sizeof a->tunables) == 0;
+    return trial->starts ? &trial->latest.settings : &trial->request;
 }
 
-static bool start_station(struct station *station, struct error *cause)
+static bool start_runner(struct runner *runner, struct error *cause)
 {
-    if (station->failed_starts < FAILED_STARTS_MAX) {
-        if (worker_start(station->worker, cause)) {
-            station->failed_starts = 0;
+    if (runner->failed_starts < FAILED_STARTS_MAX) {
+        if (worker_start(runner->worker, cause)) {
+            runner->failed_starts = 0;
             return true;
         }
-        station->failed_starts++;
-        station->start_status = worker_facts(station->worker).failure;
-        SET_TEXT(station->start_reason, "%s", cause->message);
+        runner->failed_starts++;
+        runner->start_status = worker_facts(runner->worker).failure;
+        SET_TEXT(runner->start_reason, "%s", cause->message);
     }
     return false;
 }
 
 double trial_timeout_s(const struct trial *trial)
 {
-    const double given_s = trial->station->timeout_s;
+    const double given_s = trial->runner->timeout_s;
     return given_s > 0 ? given_s : TIMEOUT_BASE_S + TIMEOUT_FACTOR * trial->expected_s;
 }
 
-static bool search(struct trial *trial, struct search_result *result)
+static bool run(struct trial *trial, struct run_result *result)
 {
-    struct station *station = trial->station;
+    struct runner *runner = trial->runner;
     struct error cause;
     const double start_s = now_s();
-    worker_set_timeout(station->worker, trial_timeout_s(trial));
-    if (!start_station(station, &cause))
-        trial_end(trial, station->start_status, "%s", station->start_reason);
-    else if (!worker_search(station->worker, &trial->request, trial->query, result, &cause))
-        trial_end(trial, worker_facts(station->worker).failure, "%s", cause.message);
+    worker_set_timeout(runner->worker, trial_timeout_s(trial));
+    if (!start_runner(runner, &cause))
+        trial_end(trial, runner->start_status, "%s", runner->start_reason);
+    else if (!worker_run(runner->worker, &trial->request, trial->task, result, &cause))
+        trial_end(trial, worker_facts(runner->worker).failure, "%s", cause.message);
 
     if (trial->status == STATUS_OK)
-        station->hangs = 0;
-    if (trial->status == STATUS_TIMEOUT && ++station->hangs <= HANGS_FORGIVEN)
-        station->lost_s += now_s() - start_s;
+        runner->hangs = 0;
+    if (trial->status == STATUS_TIMEOUT && ++runner->hangs <= HANGS_FORGIVEN)
+        runner->lost_s += now_s() - start_s;
     return trial->status == STATUS_OK;
 }
 
 bool trial_rehearse(struct trial *trial, struct error *error)
 {
-    struct station *station = trial->station;
-    struct search_result result = {0};
-    if (trial->status != STATUS_OK || !search(trial, &result))
+    struct runner *runner = trial->runner;
+    struct run_result result = {0};
+    if (trial->status != STATUS_OK || !run(trial, &result))
         return interrupt_check(error);
 
     char fault[REASON_SIZE];
     const double start_s = now_s();
-    if (!verifier_check(station->verifier, trial->query, worker_scores(station->worker),
-                        result.checksum, fault, error))
+    if (!verifier_check(runner->verifier, trial->task, worker_answer(runner->worker), result.hash,
+                        fault, error))
         return false;
-    station->lost_s += now_s() - start_s;
-    if (trial->starts && strcmp(result.checksum, trial->latest.checksum) != 0)
-        trial_end(trial, STATUS_WRONG, "the scores changed between repeats%s%s",
+    runner->lost_s += now_s() - start_s;
+    const struct workload *workload = runner->target->workload;
+    if (workload->is_exact && trial->starts && strcmp(result.hash, trial->latest.hash) != 0)
+        trial_end(trial, STATUS_WRONG, "%s%s%s",
+                  workload_phrase(workload, "the {answers} changed between repeats").text,
                   fault[0] ? ": " : "", fault);
     else if (fault[0])
         trial_end(trial, STATUS_WRONG, "%s", fault);
 
     if (!trial->starts)
         trial->compile_s = result.configure_s;
-    trial->starts = worker_facts(station->worker).starts;
+    trial->starts = worker_facts(runner->worker).starts;
     trial->latest = result;
     trial->expected_s = result.wall_s;
     return true;
@@ -117,7 +118,7 @@ bool trial_sample(struct trial *trial, struct error *error)
     if (!reserve(&trial->samples, &trial->sample_capacity, trial->sample_count + 1,
                  sizeof *trial->samples, error))
         return false;
-    const struct search_result *result = &trial->latest;
+    const struct run_result *result = &trial->latest;
     trial->samples[trial->sample_count++] =
         (struct sample){result->wall_s,   result->report.kernel_s, result->report.transfer_s,
                         result->waited_s, result->probe_s,         result->sensors};
@@ -125,7 +126,7 @@ bool trial_sample(struct trial *trial, struct error *error)
 }
 
 /* A clock that is NAN, as on a device without sensors, does not rise. */
-static bool is_rising(const struct search_result *before, const struct search_result *after)
+static bool is_rising(const struct run_result *before, const struct run_result *after)
 {
     return after->wall_s < before->wall_s * (1 - STEADY_SHARE) ||
            after->sensors.clock_mhz > before->sensors.clock_mhz * (1 + STEADY_SHARE);
@@ -133,13 +134,13 @@ static bool is_rising(const struct search_result *before, const struct search_re
 
 bool trial_warm_up(struct trial *trial, double limit_s, struct error *error)
 {
-    struct station *station = trial->station;
+    struct runner *runner = trial->runner;
     const double start_s = now_s();
-    const double at_least_s = station->warm_starts == trial->starts ? 0 : COLD_WARM_UP_S;
-    station->warm_starts = trial->starts;
+    const double at_least_s = runner->warm_starts == trial->starts ? 0 : COLD_WARM_UP_S;
+    runner->warm_starts = trial->starts;
 
     while (trial->status == STATUS_OK && now_s() - start_s + trial->expected_s < limit_s) {
-        const struct search_result before = trial->latest;
+        const struct run_result before = trial->latest;
         if (!trial_rehearse(trial, error))
             return false;
         if (!is_rising(&before, &trial->latest) && now_s() - start_s >= at_least_s)
@@ -170,6 +171,13 @@ struct interval trial_wall_s(const struct trial *trial)
     return median_interval(seconds, count);
 }
 
+struct interval trial_rate(const struct trial *trial)
+{
+    const struct task *task = trial->task;
+    return rate_interval(trial_wall_s(trial),
+                         (double)task->work / task->input->workload->unit_work);
+}
+
 bool trial_is_settled(const struct trial *trial, double precision)
 {
     const struct interval wall_s = trial_wall_s(trial);
@@ -182,8 +190,6 @@ void trial_review(struct trial *trial)
 {
     if (trial->status != STATUS_OK || !trial->starts)
         return;
-    const char *retraction =
-        verifier_retraction(trial->station->verifier, trial->query, trial->latest.checksum);
-    if (retraction)
-        trial_end(trial, STATUS_WRONG, "%s", retraction);
+    if (verifier_retracts(trial->runner->verifier, trial->task, trial->latest.hash, trial->reason))
+        trial->status = STATUS_WRONG;
 }

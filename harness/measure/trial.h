@@ -1,4 +1,4 @@
-/* A trial is one query with one choice of settings, being measured. Whatever goes wrong on the
+/* A trial is one task with one choice of settings, being measured. Whatever goes wrong on the
  * device becomes the trial's status; these functions fail only if we are interrupted or out of
  * memory. They pass over a trial whose status is no longer ok. */
 #pragma once
@@ -13,13 +13,13 @@ enum {
     TIMEOUT_FACTOR = 20,
 };
 
-/* A device with a database loaded: where trials run. */
-struct station {
-    const struct device *device;
-    const struct workload *workload;
+/* A target with an input loaded: where trials run. */
+struct runner {
+    const struct target *target;
+    const struct input *input;
     struct worker *worker;
     struct verifier *verifier;
-    double timeout_s; /* 0: follow the time that searches are seen to take */
+    double timeout_s; /* 0: follow the time that runs are seen to take */
 
     int hangs;            /* in a row */
     double lost_s;        /* to the first few of them and to verifying: no budget pays for this */
@@ -37,16 +37,16 @@ struct sample {
 
 /* Set the first three members and zero the rest. */
 struct trial {
-    struct station *station;
-    size_t query;
+    struct runner *runner;
+    const struct task *task;
     struct settings request;
 
     enum status status;
     char reason[REASON_SIZE];
-    unsigned starts;             /* the worker's, at the last search; 0 before the first */
-    struct search_result latest; /* once there has been one */
+    unsigned starts;          /* the worker's, at the last run; 0 before the first */
+    struct run_result latest; /* once there has been one */
     double compile_s;
-    double expected_s; /* of the next search */
+    double expected_s; /* of the next run */
     struct sample *samples;
     size_t sample_count, sample_capacity;
 };
@@ -55,10 +55,13 @@ __attribute__((format(printf, 3, 4))) void trial_end(struct trial *trial, enum s
                                                      const char *format, ...);
 void trial_free(struct trial *trial);
 
-/* How long one of its searches may take. */
+/* As they were used, or as they were asked for if it has not run. */
+const struct settings *trial_settings(const struct trial *trial);
+
+/* How long one of its runs may take. */
 double trial_timeout_s(const struct trial *trial);
 
-/* Searches once and verifies the scores, without keeping the time. */
+/* Runs once and verifies the answer, without keeping the time. */
 bool trial_rehearse(struct trial *trial, struct error *error);
 
 /* The same, keeping the time. A worker that is new to this trial rehearses it first. */
@@ -73,11 +76,10 @@ bool trials_sample_round(struct trial *const *trials, size_t count, size_t round
 
 /* The median of the samples; NAN if there are none. */
 struct interval trial_wall_s(const struct trial *trial);
+struct interval trial_rate(const struct trial *trial);
 
 /* Whether the 95% interval of the median lies within this fraction of it. */
 bool trial_is_settled(const struct trial *trial, double precision);
 
-/* Marks the trial wrong if its scores have been refuted since they passed. */
+/* Marks the trial wrong if its answer has been refuted since it passed. */
 void trial_review(struct trial *trial);
-
-bool settings_equal(const struct settings *a, const struct settings *b);

@@ -1,33 +1,29 @@
-/* Decides whether a search's scores are right, at a small part of the cost of computing them.
+/* Decides whether answers are right, asking their workload as seldom as it can.
  *
- * The first scores of a query are accepted if the reference agrees on their best hits, the longest
- * and shortest subjects and a seeded sample. Later scores with the same checksum need no more work.
- * With another checksum, the reference recomputes where the two differ, so the blame falls on the
- * one that is wrong, whichever came first. */
+ * A task's first answer is accepted if the workload finds no fault in it, and a later one with the
+ * same hash needs no more work. If the workload is exact and the hash is another, the places where
+ * the two differ are recomputed, so the blame falls on the one that is wrong, whichever came first.
+ * If it is not exact, each new answer stands on its own. */
 #pragma once
 
 #include "workloads/workload.h"
 
-enum {
-    REASON_SIZE = 1024
+/* Starts zeroed. The inputs must outlive it. */
+struct verifier {
+    double work_max; /* about the most that one check may recompute; 0 is no limit */
+    struct verdicts *inputs;
 };
 
-struct verifier;
+void verifier_free(struct verifier *verifier);
 
-/* The workload must outlive it. */
-struct verifier *verifier_create(const struct workload *workload, struct error *error);
-void verifier_destroy(struct verifier *verifier);
+/* Leaves `fault` empty if the answer passes. Fails only if interrupted or out of memory. */
+bool verifier_check(struct verifier *verifier, const struct task *task, const void *answer,
+                    const char *hash, char fault[REASON_SIZE], struct error *error);
 
-/* Keeps each check to about this many cells, by passing over the subjects that would cost more. */
-void verifier_limit(struct verifier *verifier, double cells);
+/* Accepts the checksum of an answer that an earlier run verified. */
+bool verifier_adopt(struct verifier *verifier, const struct task *task, const char *checksum,
+                    struct error *error);
 
-/* Leaves `fault` empty if the scores pass. Fails only if interrupted or out of memory. */
-bool verifier_check(struct verifier *verifier, size_t query, const int32_t *scores,
-                    const char *checksum, char fault[REASON_SIZE], struct error *error);
-
-/* Accepts the checksum of scores that an earlier run verified. */
-void verifier_adopt(struct verifier *verifier, size_t query, const char *checksum);
-
-/* Why scores that passed earlier have since proved wrong, or NULL if they stand. */
-const char *verifier_retraction(const struct verifier *verifier, size_t query,
-                                const char *checksum);
+/* Whether an answer that passed earlier has since proved wrong, and if so why. */
+bool verifier_retracts(const struct verifier *verifier, const struct task *task, const char *hash,
+                       char reason[REASON_SIZE]);

@@ -1,4 +1,4 @@
-/* Two signs that other work, and not the code, made a search on the CPU slow. Each takes some tens
+/* Two signs that other work, and not the code, made a run on the CPU slow. Each takes some tens
  * of microseconds: keep them out of a timed region. */
 #pragma once
 

@@ -142,7 +142,7 @@ void counters_close(struct counters *counters)
     free(counters);
 }
 
-/* A hypervisor that offers counters but does not run them gives 0, which no search can. */
+/* A hypervisor that offers counters but does not run them gives 0, which no run can. */
 static double find_count(const struct counter_values *values, const char *preset)
 {
     for (size_t i = 0; i < values->count; i++) {
@@ -153,13 +153,13 @@ static double find_count(const struct counter_values *values, const char *preset
     return NAN;
 }
 
-struct derived_counters counters_derive(const struct counter_values *values, double cells)
+struct derived_counters counters_derive(const struct counter_values *values, double work)
 {
     const double cycles = find_count(values, "PAPI_TOT_CYC");
     const double instructions = find_count(values, "PAPI_TOT_INS");
     return (struct derived_counters){
         .ipc = instructions / cycles,
-        .instructions_per_cell = cells > 0 ? instructions / cells : NAN,
-        .cells_per_cycle = cells > 0 ? cells / cycles : NAN,
+        .instructions_per_work = work > 0 ? instructions / work : NAN,
+        .work_per_cycle = work > 0 ? work / cycles : NAN,
     };
 }

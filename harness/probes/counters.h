@@ -38,6 +38,6 @@ void counters_close(struct counters *counters);
 
 /* NAN where an event that it needs is missing. */
 struct derived_counters {
-    double ipc, instructions_per_cell, cells_per_cycle;
+    double ipc, instructions_per_work, work_per_cycle;
 };
-struct derived_counters counters_derive(const struct counter_values *values, double cells);
+struct derived_counters counters_derive(const struct counter_values *values, double work);

@@ -7,18 +7,22 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "support/dynamic.h"
+
 bool papi_open(struct error *error)
 {
-    const int status = PAPI_library_init(PAPI_VER_CURRENT);
+    if (!dynamic_load("PAPI", PAPI_LIBRARY, "PAPI_get_component_index", error))
+        return false;
+    const int status = DYNAMIC(PAPI_library_init)(PAPI_VER_CURRENT);
     if (status != PAPI_VER_CURRENT)
         return fail_unsupported(error, "PAPI did not start: %s",
-                                PAPI_strerror(status < 0 ? status : PAPI_EINVAL));
+                                DYNAMIC(PAPI_strerror)(status < 0 ? status : PAPI_EINVAL));
     return true;
 }
 
 void papi_close(void)
 {
-    PAPI_shutdown();
+    DYNAMIC(PAPI_shutdown)();
 }
 
 static bool check(int status, const char *action, struct error *error)
@@ -26,15 +30,15 @@ static bool check(int status, const char *action, struct error *error)
     if (status == PAPI_EPERM)
         return fail_unsupported(error, NOT_PERMITTED);
     return status == PAPI_OK ||
-           fail_unsupported(error, "PAPI cannot %s: %s", action, PAPI_strerror(status));
+           fail_unsupported(error, "PAPI cannot %s: %s", action, DYNAMIC(PAPI_strerror)(status));
 }
 
 static bool follow_thread(int handle, pid_t thread, struct error *error)
 {
     PAPI_option_t option = {.inherit = {.eventset = handle, .inherit = PAPI_INHERIT_ALL}};
-    int status = PAPI_set_opt(PAPI_INHERIT, &option);
+    int status = DYNAMIC(PAPI_set_opt)(PAPI_INHERIT, &option);
     if (status == PAPI_OK && thread != gettid())
-        status = PAPI_attach(handle, (unsigned long)thread);
+        status = DYNAMIC(PAPI_attach)(handle, (unsigned long)thread);
     if (status == PAPI_ENOEVNT)
         return fail_unsupported(error, "PAPI cannot follow threads without hardware counters");
     return check(status, "follow a thread", error);
@@ -44,24 +48,24 @@ static void close_set(const struct event_set *set, const struct event_group *gro
 {
     (void)group;
     int handle = set->handles[0];
-    PAPI_cleanup_eventset(handle);
-    PAPI_destroy_eventset(&handle);
+    DYNAMIC(PAPI_cleanup_eventset)(handle);
+    DYNAMIC(PAPI_destroy_eventset)(&handle);
 }
 
 static bool open_set(struct event_set *set, const struct event_group *group, pid_t thread,
                      struct error *error)
 {
     int handle = PAPI_NULL;
-    if (!check(PAPI_create_eventset(&handle), "create an event set", error))
+    if (!check(DYNAMIC(PAPI_create_eventset)(&handle), "create an event set", error))
         return false;
     set->handles[0] = handle;
 
     const int component = group->events[0].component;
-    bool ok =
-        check(PAPI_assign_eventset_component(handle, component), "use the component", error) &&
-        (!thread || follow_thread(handle, thread, error));
+    bool ok = check(DYNAMIC(PAPI_assign_eventset_component)(handle, component), "use the component",
+                    error) &&
+              (!thread || follow_thread(handle, thread, error));
     for (size_t i = 0; ok && i < group->count; i++)
-        ok = check(PAPI_add_event(handle, group->events[i].code), "add the event", error);
+        ok = check(DYNAMIC(PAPI_add_event)(handle, group->events[i].code), "add the event", error);
     if (!ok)
         close_set(set, group);
     return ok;
@@ -84,7 +88,8 @@ static bool explain_unknown(const char *name, struct error *error)
     if (end)
         snprintf(owner, sizeof owner, "%.*s", (int)(end - name), name);
 
-    const PAPI_component_info_t *info = PAPI_get_component_info(PAPI_get_component_index(owner));
+    const PAPI_component_info_t *info =
+        DYNAMIC(PAPI_get_component_info)(DYNAMIC(PAPI_get_component_index)(owner));
     if (!info)
         return fail_unsupported(error, "this PAPI has no component '%s'", owner);
     if (info->disabled)
@@ -98,16 +103,17 @@ static bool find_event(const char *name, struct event *event, struct error *erro
 {
     int code;
     PAPI_event_info_t info;
-    if (PAPI_event_name_to_code(name, &code) != PAPI_OK ||
-        PAPI_get_event_info(code, &info) != PAPI_OK || (IS_PRESET(code) && info.count == 0))
+    if (DYNAMIC(PAPI_event_name_to_code)(name, &code) != PAPI_OK ||
+        DYNAMIC(PAPI_get_event_info)(code, &info) != PAPI_OK ||
+        (IS_PRESET(code) && info.count == 0))
         return explain_unknown(name, error);
 
-    const int component = PAPI_get_event_component(code);
+    const int component = DYNAMIC(PAPI_get_event_component)(code);
     *event = (struct event){
         .source = &papi_source,
         .code = code,
         .component = component,
-        .is_per_thread = component == PAPI_get_component_index("perf_event"),
+        .is_per_thread = component == DYNAMIC(PAPI_get_component_index)("perf_event"),
         .is_real = info.data_type == PAPI_DATATYPE_FP64,
     };
     const struct event_group alone = {.events = {*event}, .count = 1};
@@ -125,14 +131,14 @@ static bool start_set(const struct event_set *set, const struct event_group *gro
                       struct error *error)
 {
     (void)group;
-    return check(PAPI_start(set->handles[0]), "start counting", error);
+    return check(DYNAMIC(PAPI_start)(set->handles[0]), "start counting", error);
 }
 
 static bool stop_set(const struct event_set *set, const struct event_group *group, double *totals,
                      struct error *error)
 {
     long long counts[COUNTERS_MAX];
-    if (!check(PAPI_stop(set->handles[0], counts), "read the counts", error))
+    if (!check(DYNAMIC(PAPI_stop)(set->handles[0], counts), "read the counts", error))
         return false;
     for (size_t i = 0; i < group->count; i++) {
         double real;

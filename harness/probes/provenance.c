@@ -6,13 +6,13 @@
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include "harness/probes/kernel_files.h"
-#include "harness/version.h"
 #include "support/basics.h"
+#include "support/hash.h"
 #include "support/memory.h"
 #include "support/message.h"
+#include "support/version.h"
 
 enum {
     TEXT_SIZE = 256
@@ -72,7 +72,7 @@ static void identify_machine(char id[TEXT_SIZE], const char *name, const char *c
     char identity[3 * TEXT_SIZE];
     kernel_file_line("/etc/machine-id", "", identity, sizeof identity);
     message_append(identity, sizeof identity, "\n", "%s\n%s", name, cpu);
-    snprintf(id, TEXT_SIZE, "%016" PRIx64, (uint64_t)XXH3_64bits(identity, strlen(identity)));
+    snprintf(id, TEXT_SIZE, "%016" PRIx64, hash_at_once(identity, strlen(identity), 0));
 }
 
 cJSON *provenance_host(struct error *error)

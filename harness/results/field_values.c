@@ -128,7 +128,7 @@ static bool take_field(const struct field *field, void *entry, cJSON *object, st
         return fail_input(error, "expected \"%s\" to be an object", field->group);
 
     cJSON *value = cJSON_DetachItemFromObjectCaseSensitive(holder, field->name);
-    const bool taken = value && !cJSON_IsNull(value)
+    const bool taken = value && !cJSON_IsNull(value) && !field->is_repeat
                            ? read_value(field->kind, member_of(field, entry), value, error)
                            : !field->is_required || fail_input(error, "is missing");
     cJSON_Delete(value);

@@ -16,6 +16,7 @@ const struct field run_fields[] = {
     {RUN(host, FIELD_OBJECT)},
     {RUN(build, FIELD_OBJECT)},
     {RUN(workload, FIELD_OBJECT)},
+    {RUN(workloads, FIELD_OBJECT)},
     {RUN(method, FIELD_OBJECT)},
     {RUN(unavailable, FIELD_ARRAY)},
     {RUN(plan_id, FIELD_TEXT)},
@@ -28,15 +29,17 @@ const struct field run_fields[] = {
 const struct field record_fields[] = {
     {RECORD(run, FIELD_TEXT), .is_required = true},
     {RECORD(workload, FIELD_TEXT)},
+    {RECORD(problem, FIELD_TEXT), .is_late = true},
     {RECORD(workload_id, FIELD_TEXT), .is_required = true},
-    {RECORD(query_name, FIELD_TEXT)},
-    {RECORD(query_length, FIELD_COUNT)},
-    {RECORD(cells, FIELD_COUNT)},
-    {RECORD(database_id, FIELD_TEXT)},
-    {RECORD(database_residues, FIELD_COUNT)},
+    {RECORD(task_name, FIELD_TEXT)},
+    {RECORD(size, FIELD_COUNT), .keeps_general_name = true},
+    {RECORD(work, FIELD_COUNT), .keeps_general_name = true},
+    {RECORD(dataset_id, FIELD_TEXT)},
+    {RECORD(dataset_size, FIELD_COUNT)},
     {RECORD(batch, FIELD_INT)},
 
     {RECORD(backend, FIELD_TEXT), .is_required = true},
+    {RECORD(is_gpu_api, FIELD_FLAG), .is_late = true},
     {RECORD_AS("device", "name", device.name, FIELD_TEXT), .is_required = true},
     {RECORD_AS("device", "vendor", device.vendor, FIELD_TEXT)},
     {RECORD_AS("device", "type", device.type, FIELD_TEXT)},
@@ -47,6 +50,8 @@ const struct field record_fields[] = {
     {RECORD_AS("device", "is_software", device.is_software, FIELD_FLAG)},
     {RECORD(kernel, FIELD_TEXT)},
     {RECORD(isa, FIELD_TEXT)},
+    {RECORD(exchange, FIELD_TEXT), .is_late = true},
+    {RECORD(fallback, FIELD_TEXT), .is_late = true},
     {RECORD_AS(NULL, "work_group", tunables[TUNABLE_WORK_GROUP], FIELD_INT)},
     {RECORD_AS(NULL, "lanes", tunables[TUNABLE_LANES], FIELD_INT)},
     {RECORD_AS(NULL, "rows", tunables[TUNABLE_ROWS], FIELD_INT)},
@@ -60,10 +65,11 @@ const struct field record_fields[] = {
 
     {RECORD(status, FIELD_STATUS), .is_required = true},
     {RECORD(reason, FIELD_TEXT)},
-    {RECORD(score_checksum, FIELD_TEXT)},
-    {RECORD_AS("gcups", "median", gcups.median, FIELD_REAL)},
-    {RECORD_AS("gcups", "low", gcups.low, FIELD_REAL)},
-    {RECORD_AS("gcups", "high", gcups.high, FIELD_REAL)},
+    {RECORD_AS(NULL, "score_checksum", checksum, FIELD_TEXT)},
+    {RECORD(unit, FIELD_TEXT), .is_late = true},
+    {RECORD_AS("rate", "median", rate.median, FIELD_REAL), .keeps_general_name = true},
+    {RECORD_AS("rate", "low", rate.low, FIELD_REAL), .keeps_general_name = true},
+    {RECORD_AS("rate", "high", rate.high, FIELD_REAL), .keeps_general_name = true},
     {RECORD(settled, FIELD_FLAG)},
     {RECORD(underfilled, FIELD_FLAG)},
     {RECORD_AS("samples", "wall_s", wall_s, FIELD_SAMPLES)},
@@ -74,20 +80,47 @@ const struct field record_fields[] = {
     {RECORD(compile_s, FIELD_REAL)},
     {RECORD(load_s, FIELD_REAL)},
     {RECORD(peak_memory_bytes, FIELD_COUNT)},
-    {RECORD(rescored, FIELD_REAL)},
-    {RECORD(ceiling_gcups, FIELD_REAL)},
+    {RECORD_AS(NULL, "tally_0", tallies[0], FIELD_REAL), .needs_own_name = true},
+    {RECORD_AS(NULL, "tally_1", tallies[1], FIELD_REAL), .needs_own_name = true},
+    {RECORD_AS(NULL, "tally_2", tallies[2], FIELD_REAL), .needs_own_name = true},
+    {RECORD_AS(NULL, "tally_3", tallies[3], FIELD_REAL), .needs_own_name = true},
+    {RECORD(ceiling_rate, FIELD_REAL)},
     {RECORD(ceiling_share, FIELD_REAL)},
 
     {RECORD(counters, FIELD_OBJECT)},
     {RECORD(counter_scope, FIELD_TEXT)},
     {RECORD(ipc, FIELD_REAL)},
-    {RECORD(instructions_per_cell, FIELD_REAL)},
-    {RECORD(cells_per_cycle, FIELD_REAL)},
+    {RECORD(instructions_per_work, FIELD_REAL)},
+    {RECORD(work_per_cycle, FIELD_REAL)},
     {RECORD(watts, FIELD_REAL)},
-    {RECORD(gcups_per_watt, FIELD_REAL)},
+    {RECORD(rate_per_watt, FIELD_REAL)},
     {RECORD(clock_mhz, FIELD_REAL)},
     {RECORD(temperature_c, FIELD_REAL)},
     {RECORD(throttled, FIELD_ARRAY)},
     {RECORD(unmeasured, FIELD_OBJECT)},
     {0},
 };
+
+_Static_assert(COUNT_OF(record_fields) + 5 <= FIELDS_MAX, "a layout also holds the repeats");
+
+struct layout record_layout(const struct workload *workload)
+{
+    struct layout layout;
+    struct field *next = layout.fields;
+    for (const struct field *field = record_fields; field->name; field++) {
+        const char *general = field->group ? field->group : field->name;
+        const char *own = workload_field(workload, general);
+        if (own == general && field->needs_own_name)
+            continue;
+        *next = *field;
+        *(field->group ? &next->group : &next->name) = own;
+        next++;
+        if (own != general && field->keeps_general_name) {
+            *next = *field;
+            next->is_repeat = next->is_late = true;
+            next++;
+        }
+    }
+    *next = (struct field){0};
+    return layout;
+}

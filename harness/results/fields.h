@@ -6,7 +6,7 @@
 #include <cjson/cJSON.h>
 #include <stddef.h>
 
-#include "support/error.h"
+#include "workloads/workload.h"
 
 /* Each kind names the member's type, and the value that stands for null. */
 enum field_kind {
@@ -28,10 +28,26 @@ struct field {
     size_t offset;
     enum field_kind kind;
     bool is_required; /* a file without it is refused */
+    bool is_late;     /* the first release lacks it, so in CSV it follows those that it has */
+
+    /* A workload may give a field, or its group, a name of its own. */
+    bool keeps_general_name; /* then it is written under both */
+    bool needs_own_name;     /* without one, it is left out */
+    bool is_repeat;          /* in a layout: the second of both, which reading passes over */
 };
 
 /* `entry` below is a `struct run` or a `struct record`, to match the table. */
 extern const struct field run_fields[], record_fields[];
+
+enum {
+    FIELDS_MAX = 96
+};
+
+/* A record's fields as a file holds them for one workload. */
+struct layout {
+    struct field fields[FIELDS_MAX];
+};
+struct layout record_layout(const struct workload *workload);
 
 /* Sets the members of a zeroed entry to "not measured". */
 void fields_clear(const struct field *fields, void *entry);

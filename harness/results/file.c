@@ -3,11 +3,13 @@
 
 #include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness/results/fields.h"
 #include "support/basics.h"
 #include "support/json.h"
+#include "support/memory.h"
 
 static bool check_version(const cJSON *document, struct error *error)
 {
@@ -61,20 +63,50 @@ static int infer_ordinal(const struct results *results, const struct record *rec
     return highest + (highest < INT_MAX);
 }
 
+static bool is_exchange(const char *text)
+{
+    return text && (strcmp(text, "shuffle") == 0 || strcmp(text, "local-memory") == 0);
+}
+
+/* Works out the fields that the first release did not write. */
+static bool complete_record(const struct results *results, struct record *record,
+                            struct error *error)
+{
+    if (record->device.ordinal == 0)
+        record->device.ordinal = infer_ordinal(results, record);
+    if (is_exchange(record->isa)) {
+        free(record->exchange);
+        record->exchange = record->isa;
+        record->isa = NULL;
+    }
+    if (record->unit)
+        return true;
+    record->is_gpu_api = record->tunables[TUNABLE_WORK_GROUP] > 0;
+    return (record->unit = allocate_text(error, "%s", workload_named(record->workload)->unit));
+}
+
+struct record record_as_filed(const struct record *record)
+{
+    struct record filed = *record;
+    if (record->exchange && workload_named(record->workload) == workloads[0])
+        filed.isa = record->exchange;
+    return filed;
+}
+
 static bool take_record(struct results *results, cJSON *object, struct error *error)
 {
+    const struct workload *workload = workload_named(json_text(object, "workload"));
     struct record *record = results_add_record(results, error);
-    if (!record || !fields_take(record_fields, record, object, error))
+    if (!record || !fields_take(record_layout(workload).fields, record, object, error))
         return false;
     if (!results_find_run(results, record->run))
         return fail_input(error, "run: \"%s\" is not among the file's runs", record->run);
-    if (record->device.ordinal == 0)
-        record->device.ordinal = infer_ordinal(results, record);
     if (record->status != STATUS_OK)
-        record->gcups = (struct interval){NAN, NAN, NAN};
-    else if (!(record->gcups.median >= 0))
-        return fail_input(error, "gcups.median: is missing or negative, though the status is ok");
-    return keep_unknown(&record->unknown, object, error);
+        record->rate = (struct interval){NAN, NAN, NAN};
+    else if (!(record->rate.median >= 0))
+        return fail_input(error, "%s.median: is missing or negative, though the status is ok",
+                          workload_field(workload, "rate"));
+    return complete_record(results, record, error) && keep_unknown(&record->unknown, object, error);
 }
 
 static bool take_each(struct results *results, cJSON *document, const char *name,
@@ -106,19 +138,35 @@ bool results_read(struct results *results, const char *path, struct error *error
     return taken;
 }
 
+static bool make_null(cJSON *object, const char *name)
+{
+    return object && cJSON_ReplaceItemInObjectCaseSensitive(object, name, cJSON_CreateNull());
+}
+
 cJSON *record_to_json(const struct record *record)
 {
-    cJSON *object = fields_to_json(record_fields, record, record->unknown);
+    const struct workload *workload = workload_named(record->workload);
+    const struct record filed = record_as_filed(record);
+    cJSON *object = fields_to_json(record_layout(workload).fields, &filed, record->unknown);
     if (record->status == STATUS_OK ||
-        (object && cJSON_ReplaceItemInObjectCaseSensitive(object, "gcups", cJSON_CreateNull())))
+        (make_null(object, "rate") && make_null(object, workload_field(workload, "rate"))))
         return object;
     cJSON_Delete(object);
     return NULL;
 }
 
+/* The lowest that can hold the results, so that the most releases read them. */
+static int version_of(const struct results *results)
+{
+    for (size_t i = 0; i < results->run_count; i++)
+        if (results->runs[i].workloads)
+            return SCHEMA_VERSION;
+    return results_workload(results) == workloads[0] ? 1 : SCHEMA_VERSION;
+}
+
 static bool fill_document(cJSON *document, const struct results *results)
 {
-    const cJSON *version = cJSON_AddNumberToObject(document, "schema_version", SCHEMA_VERSION);
+    const cJSON *version = cJSON_AddNumberToObject(document, "schema_version", version_of(results));
     cJSON *runs = cJSON_AddArrayToObject(document, "runs");
     cJSON *records = cJSON_AddArrayToObject(document, "records");
     bool filled = version && runs && records;

@@ -4,10 +4,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
 #include "harness/results/fields.h"
 #include "support/basics.h"
+#include "support/hash.h"
 #include "support/memory.h"
 
 /* Deletes `object`, which is NULL if memory ran out. */
@@ -17,7 +17,7 @@ static bool digest_of(cJSON *object, uint64_t *digest, struct error *error)
     cJSON_Delete(object);
     if (!text)
         return fail(error, "out of memory");
-    *digest = XXH3_64bits(text, strlen(text));
+    *digest = hash_at_once(text, strlen(text), 0);
     free(text);
     return true;
 }

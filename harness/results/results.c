@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "harness/results/fields.h"
+#include "support/json.h"
 #include "support/memory.h"
 
 const char *status_name(enum status status)
@@ -45,6 +46,31 @@ const struct run *results_find_run(const struct results *results, const char *id
         if (strcmp(results->runs[i].id, id) == 0)
             return &results->runs[i];
     return NULL;
+}
+
+const cJSON *run_description(const struct run *run, const char *workload_name)
+{
+    return workload_named(workload_name) == workloads[0]
+               ? run->workload
+               : json_member(run->workloads, workload_name);
+}
+
+const struct workload *results_workload(const struct results *results)
+{
+    const struct workload *first =
+        workload_named(results->record_count ? results->records->workload : NULL);
+    for (size_t i = 1; i < results->record_count; i++)
+        if (workload_named(results->records[i].workload) != first)
+            return &general_workload;
+    return first;
+}
+
+const char *results_unit(const struct results *results)
+{
+    for (size_t i = 1; i < results->record_count; i++)
+        if (strcmp(results->records[i].unit, results->records->unit) != 0)
+            return general_workload.unit;
+    return results->record_count ? results->records->unit : general_workload.unit;
 }
 
 void run_free(struct run *run)

@@ -5,11 +5,12 @@
 #include <cjson/cJSON.h>
 #include <stdint.h>
 
-#include "backends/backend.h"
-#include "harness/statistics.h"
+#include "kernels/settings.h"
+#include "support/statistics.h"
+#include "workloads/words.h"
 
 enum {
-    SCHEMA_VERSION = 1
+    SCHEMA_VERSION = 2 /* version 1 holds only the default workload */
 };
 
 enum status {
@@ -27,14 +28,14 @@ enum status {
 struct run {
     char *id;
     char *label;
-    char *started;      /* ISO 8601, UTC */
-    cJSON *command;     /* the words of the command line */
-    cJSON *host;        /* name, machine_id, cpu, cores, memory_bytes, os, governor, load */
-    cJSON *build;       /* version, commit, compiler, flags */
-    cJSON *workload;    /* preset, seed, matrix, matrix_hash, gap costs and convention, database */
-    cJSON *method;      /* repeats, precision, time budget, timeout, device caps */
-    cJSON *unavailable; /* backends and drivers that could not be used, with the reasons */
-    char *plan_id;      /* the same in every shard of a plan */
+    char *started;  /* ISO 8601, UTC */
+    cJSON *command; /* the words of the command line */
+    cJSON *host;    /* name, machine_id, cpu, cores, memory_bytes, os, governor, load */
+    cJSON *build;   /* version, commit, compiler, flags */
+    cJSON *workload, *workloads; /* how inputs were built; see `workload_section` */
+    cJSON *method;               /* repeats, precision, time budget, timeout, device caps */
+    cJSON *unavailable;          /* backends and drivers that could not be used, with the reasons */
+    char *plan_id;               /* the same in every shard of a plan */
     int shard_index, shard_count; /* 0 of 1 when not sharded */
     bool complete;                /* every planned configuration has a record */
     cJSON *unknown; /* fields from a later swbench, kept so that rewriting loses nothing */
@@ -45,23 +46,26 @@ struct samples {
     size_t count;
 };
 
-/* One configuration: a query on a device with fixed settings. */
+/* One configuration: a task on a device with fixed settings. */
 struct record {
     char *run; /* a run's id */
-    char *workload, *workload_id, *query_name;
-    uint64_t query_length, cells;
-    char *database_id; /* the hash of the database and the scoring: what a set of queries shares */
-    uint64_t database_residues;
+    char *workload, *problem;
+    char *workload_id,
+        *task_name; /* these two, and the next four, are the task's and its input's */
+    uint64_t size, work;
+    char *dataset_id;
+    uint64_t dataset_size;
     int batch; /* from 1; configurations of a run that share it were sampled in turn */
 
     char *backend;
+    bool is_gpu_api;
     struct record_device {
         char *name, *vendor, *type, *driver, *api;
         char *id; /* names the hardware: equal under every backend, and "cpu" for all on the CPU */
         int ordinal; /* from 1, among the plan's devices of this backend and name */
         bool is_software;
     } device;
-    char *kernel, *isa;
+    char *kernel, *isa, *exchange, *fallback;
     int tunables[TUNABLE_COUNT];    /* as used: work_group, lanes, rows, threads */
     bool is_default[TUNABLE_COUNT]; /* the backend chose the value, not the user */
     bool is_default_kernel;         /* `auto` chose the kernel */
@@ -69,19 +73,20 @@ struct record {
 
     enum status status;
     char *reason;
-    char *score_checksum;
-    struct interval gcups;
+    char *checksum; /* NULL unless the workload is exact */
+    char *unit;
+    struct interval rate;
     bool settled, underfilled;
     struct samples wall_s, kernel_s, transfer_s, waited_s, probe_s;
     double compile_s, load_s;
     uint64_t peak_memory_bytes;
-    double rescored;
-    double ceiling_gcups, ceiling_share;
+    double tallies[TALLIES_MAX];
+    double ceiling_rate, ceiling_share;
 
-    cJSON *counters;     /* event name -> count for one search, or null */
+    cJSON *counters;     /* event name -> count for one run, or null */
     char *counter_scope; /* "process", or "host" where a GPU did the work */
-    double ipc, instructions_per_cell, cells_per_cycle;
-    double watts, gcups_per_watt, clock_mhz, temperature_c;
+    double ipc, instructions_per_work, work_per_cycle;
+    double watts, rate_per_watt, clock_mhz, temperature_c;
     cJSON *throttled;  /* indexes of the samples taken while the device was throttled */
     cJSON *unmeasured; /* field or event name -> why it is null */
     cJSON *unknown;    /* as in a run */
@@ -103,9 +108,17 @@ struct record *results_add_record(struct results *results, struct error *error);
 /* Never NULL for a record that was read from a file. */
 const struct run *results_find_run(const struct results *results, const char *id);
 
+/* What the run says of how the named workload's inputs were built, or NULL. */
+const cJSON *run_description(const struct run *run, const char *workload_name);
+
+/* The workload and the unit that all records share; the general workload's where they differ. */
+const struct workload *results_workload(const struct results *results);
+const char *results_unit(const struct results *results);
+
 /* Appends a file's runs and records to `results`, which starts zeroed and must be freed even after
- * a failure. Of the pointers, only a run's `id` and a record's `run`, `workload_id`, `backend` and
- * `device.name` are sure to be set; an ok record has a `gcups.median`, and no other has. */
+ * a failure. Of the pointers, only a run's `id` and a record's `run`, `workload_id`, `unit`,
+ * `backend` and `device.name` are sure to be set; an ok record has a `rate.median`, and no other
+ * has. */
 bool results_read(struct results *results, const char *path, struct error *error);
 
 /* Reads several files into a zeroed `results`, keeping one copy of a run or a record that they
@@ -115,6 +128,9 @@ bool results_read_all(struct results *results, char *const *paths, size_t path_c
 
 /* Replaces the file in one step: whatever happens, it holds the old content or the new. */
 bool results_write(const struct results *results, const char *path, struct error *error);
+
+/* A shallow copy with what a file repeats for earlier releases' sake. */
+struct record record_as_filed(const struct record *record);
 
 /* A record as the file holds it, or NULL if memory ran out. The caller deletes it. */
 cJSON *record_to_json(const struct record *record);

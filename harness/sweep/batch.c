@@ -12,28 +12,27 @@ static const double WARM_UP_LIMIT_S = 1;
 /* With room to spare in the budget, a noisy batch still stops after this long. */
 static const double REFINING_LIMIT_S = 30;
 
-static struct outlook later_work(const struct account *account, const struct plan *plan)
+static struct outlook later_work(const struct target_state *state, const struct plan *plan)
 {
-    return pace_outlook(&account->pace, plan->configurations + account->next,
-                        account->end - account->next);
+    return pace_outlook(&state->pace, plan->configurations + state->next, state->end - state->next);
 }
 
-double account_spare_s(const struct account *account, const struct plan *plan, double limit_s)
+double target_spare_s(const struct target_state *state, const struct plan *plan, double limit_s)
 {
-    return limit_s - account->pace.spent_s - later_work(account, plan).cost_s;
+    return limit_s - state->pace.spent_s - later_work(state, plan).cost_s;
 }
 
-/* The least that this account's members of the batch still need. */
-static double unfinished_s(const struct batch *batch, const struct account *account)
+/* The least that this target's members of the batch still need. */
+static double unfinished_s(const struct batch *batch, const struct target_state *state)
 {
-    const struct pace *pace = &account->pace;
+    const struct pace *pace = &state->pace;
     double seconds = 0;
     for (const struct member *member = batch->members; member < batch->members + batch->count;
          member++) {
         const struct trial *trial = &member->trial;
-        const double searches = pace_further_searches(pace) - (double)trial->sample_count;
-        if (member->account == account && trial->status == STATUS_OK)
-            seconds += trial->starts ? trial->expected_s * MAX(searches, 1)
+        const double runs = pace_further_runs(pace) - (double)trial->sample_count;
+        if (member->state == state && trial->status == STATUS_OK)
+            seconds += trial->starts ? trial->expected_s * MAX(runs, 1)
                                      : pace_outlook(pace, member->configuration, 1).cost_s;
     }
     return seconds;
@@ -44,50 +43,50 @@ static void show_progress(struct batch *batch, const struct member *member)
     struct sweep *sweep = batch->sweep;
     const struct plan *plan = sweep->plan;
     double left_s = 0;
-    for (size_t i = 0; i < plan->inputs.inventory->device_count; i++) {
-        const struct account *account = &sweep->accounts[i];
-        if (account->end == 0) /* it has no part in this shard */
+    for (size_t i = 0; i < plan->inputs.targets->count; i++) {
+        const struct target_state *state = &sweep->states[i];
+        if (state->end == 0) /* it has no part in this shard */
             continue;
-        const double least_s = unfinished_s(batch, account) + later_work(account, plan).cost_s;
-        if (least_s > 0 || account->next < account->end)
-            left_s += pace_time_left_s(&account->pace, least_s);
+        const double least_s = unfinished_s(batch, state) + later_work(state, plan).cost_s;
+        if (least_s > 0 || state->next < state->end)
+            left_s += pace_time_left_s(&state->pace, least_s);
     }
 
     const struct configuration *configuration = member->configuration;
     char activity[400];
-    SET_TEXT(activity, "%s, query of %zu, on %s", configuration->device->backend->name,
-             sequence_at(&configuration->workload->queries, configuration->query).length,
-             configuration->device->info.name);
+    const struct device *device = configuration->target->device;
+    SET_TEXT(activity, "%s, %s, on %s", device->backend->name,
+             task_phrase(configuration->task).text, device->info.name);
     progress_show(&sweep->progress, sweep->done, plan->count, left_s, activity);
 }
 
 void batch_tick(struct batch *batch, struct member *member)
 {
     struct sweep *sweep = batch->sweep;
-    struct station *station = member->trial.station;
+    struct runner *runner = member->trial.runner;
     const double time_s = now_s();
-    member->account->pace.spent_s += time_s - sweep->charged_until_s - station->lost_s;
-    station->lost_s = 0;
+    member->state->pace.spent_s += time_s - sweep->charged_until_s - runner->lost_s;
+    runner->lost_s = 0;
     sweep->charged_until_s = time_s;
     if (progress_is_due(&sweep->progress))
         show_progress(batch, member);
 }
 
-/* What the members before `end` still need, at the least, of this account's time. */
-static double promised_s(const struct batch *batch, const struct member *end,
-                         const struct account *account)
+/* What the members before `end` still need, at the least, of this target's time. */
+static double reserved_s(const struct batch *batch, const struct member *end,
+                         const struct target_state *state)
 {
     double seconds = 0;
     for (const struct member *member = batch->members; member < end; member++)
-        if (member->account == account && member->trial.status == STATUS_OK)
-            seconds += member->trial.expected_s * pace_further_searches(&account->pace);
+        if (member->state == state && member->trial.status == STATUS_OK)
+            seconds += member->trial.expected_s * pace_further_runs(&state->pace);
     return seconds;
 }
 
 static double time_left_s(const struct batch *batch, const struct member *member)
 {
-    return member->configuration->limit_s - member->account->pace.spent_s -
-           promised_s(batch, member, member->account);
+    return member->configuration->limit_s - member->state->pace.spent_s -
+           reserved_s(batch, member, member->state);
 }
 
 static void skip_if_too_slow(const struct batch *batch, struct member *member, double cost_s)
@@ -107,7 +106,7 @@ static void skip_if_too_slow(const struct batch *batch, struct member *member, d
 static bool estimate(struct batch *batch, struct member *member, struct error *error)
 {
     const struct configuration *configuration = member->configuration;
-    struct pace *pace = &member->account->pace;
+    struct pace *pace = &member->state->pace;
     const double left_s = time_left_s(batch, member);
     const bool can_compile = pace_compile_s(pace, configuration) < left_s;
     if (can_compile && !pace_knows(pace, configuration) &&
@@ -116,13 +115,13 @@ static bool estimate(struct batch *batch, struct member *member, struct error *e
             return false;
         batch_tick(batch, member);
     }
-    member->trial.expected_s = pace_search_s(pace, configuration);
+    member->trial.expected_s = pace_run_s(pace, configuration);
     if (!can_compile || pace_knows(pace, configuration))
         skip_if_too_slow(batch, member, pace_cost_s(pace, configuration));
     return true;
 }
 
-/* Some drivers put off compiling until the first search. If that was oddly slow, a second one
+/* Some drivers put off compiling until the first run. If that was oddly slow, a second one
  * tells whether the settings are. */
 static bool rehearse(struct member *member, struct error *error)
 {
@@ -135,25 +134,28 @@ static bool rehearse(struct member *member, struct error *error)
     if (is_odd && !trial_rehearse(trial, error))
         return false;
     if (trial->status == STATUS_OK)
-        pace_learn_compiling(&member->account->pace, member->configuration,
+        pace_learn_compiling(&member->state->pace, member->configuration,
                              trial->compile_s + MAX(first_s - trial->expected_s, 0));
     return true;
 }
 
-/* The first search compiles, verifies, and tells how long the rest will really take. */
+/* The first run compiles, verifies, and tells how long the rest will really take. */
 static bool admit(struct batch *batch, struct member *member, struct error *error)
 {
     const struct configuration *configuration = member->configuration;
     struct trial *trial = &member->trial;
-    struct pace *pace = &member->account->pace;
+    struct pace *pace = &member->state->pace;
     const char *unavailable =
-        device_kernel(configuration->device, configuration->request.kernel)->unavailable;
+        target_kernel(configuration->target, configuration->request.kernel)->unavailable;
 
     batch_tick(batch, member);
     if (unavailable[0])
         trial_end(trial, STATUS_UNSUPPORTED, "%s", unavailable);
-    else if (configuration->cells == 0)
-        trial_end(trial, STATUS_SKIPPED, "the query or the database is empty");
+    else if (configuration->task->work == 0)
+        trial_end(
+            trial, STATUS_SKIPPED, "%s",
+            workload_phrase(configuration->target->workload, "the {task} or the {dataset} is empty")
+                .text);
     else if (!estimate(batch, member, error) || !rehearse(member, error))
         return false;
     batch_tick(batch, member);
@@ -162,7 +164,7 @@ static bool admit(struct batch *batch, struct member *member, struct error *erro
 
     pace_learn_speed(pace, configuration, trial);
     /* A slight overrun is better than throwing the set-up away. */
-    const double cost_s = trial->expected_s * pace_further_searches(pace);
+    const double cost_s = trial->expected_s * pace_further_runs(pace);
     if (cost_s > configuration->limit_s / 4)
         skip_if_too_slow(batch, member, cost_s);
     return true;
@@ -172,23 +174,23 @@ static bool admit(struct batch *batch, struct member *member, struct error *erro
 static double allowance_s(const struct batch *batch)
 {
     const struct plan *plan = batch->sweep->plan;
-    const struct account *account = batch->members[0].account;
-    const double spare_s = account_spare_s(account, plan, plan->inputs.method.budget_s) -
-                           promised_s(batch, batch->members + batch->count, account);
-    return MIN(MAX(spare_s, 0) / (double)(later_work(account, plan).batches + 2), REFINING_LIMIT_S);
+    const struct target_state *state = batch->members[0].state;
+    const double spare_s = target_spare_s(state, plan, plan->inputs.method.budget_s) -
+                           reserved_s(batch, batch->members + batch->count, state);
+    return MIN(MAX(spare_s, 0) / (double)(later_work(state, plan).batches + 2), REFINING_LIMIT_S);
 }
 
-/* Verifying left the devices idle. One member of each station warms it up for the others. */
+/* Verifying left the devices idle. One member of each runner warms it up for the others. */
 static bool warm_up(struct batch *batch, double limit_s, struct error *error)
 {
-    const struct station *warm = NULL;
+    const struct runner *warm = NULL;
     for (struct member *member = batch->members; member < batch->members + batch->count; member++) {
-        if (member->trial.station == warm)
+        if (member->trial.runner == warm)
             continue;
         if (!trial_warm_up(&member->trial, limit_s, error))
             return false;
         if (member->trial.status == STATUS_OK)
-            warm = member->trial.station;
+            warm = member->trial.runner;
     }
     return true;
 }
@@ -247,7 +249,7 @@ bool batch_measure(struct batch *batch, struct error *error)
 
     for (struct member *member = batch->members; member < batch->members + batch->count; member++) {
         trial_review(&member->trial);
-        pace_learn_speed(&member->account->pace, member->configuration, &member->trial);
+        pace_learn_speed(&member->state->pace, member->configuration, &member->trial);
     }
     return true;
 }

@@ -4,17 +4,16 @@
 #include "harness/sweep/pace.h"
 #include "harness/sweep/progress.h"
 
-/* What a sweep keeps for each device. */
-struct account {
+/* What a sweep keeps for each target. */
+struct target_state {
     struct pace pace;
     size_t next, end; /* its configurations that are still to come, in the plan */
-    struct station stations[WORKLOADS_MAX];
 
-    /* A ceiling depends on the kernel and on the threads, not on the query. */
+    /* A ceiling depends on the kernel and on the threads, not on the task. */
     struct ceiling {
         char kernel[NAME_SIZE];
         int threads;
-        double gcups;
+        double rate;
         char reason[256];
     } ceilings[KERNELS_MAX * CHOICES_MAX];
     size_t ceiling_count;
@@ -22,14 +21,16 @@ struct account {
 
 struct member {
     const struct configuration *configuration;
-    struct account *account;
+    struct target_state *state;
     struct trial trial;
 };
 
 struct sweep {
     const struct plan *plan;
-    struct account *accounts; /* in the inventory's order */
-    struct verifier *verifiers[WORKLOADS_MAX];
+    struct target_state *states; /* in the targets' order */
+    struct runner **runners;     /* those that have a worker */
+    size_t runner_count, runner_capacity;
+    struct verifier verifier;
     struct progress progress;
     size_t done;
     double charged_until_s;
@@ -47,8 +48,8 @@ bool batch_measure(struct batch *batch, struct error *error);
 /* Adds counters, power and the ceiling to the ok members' records, which are in the same order. */
 bool batch_add_extras(struct batch *batch, struct record *records, struct error *error);
 
-/* Charges the time since the last call to this member's device, and shows progress. */
+/* Charges the time since the last call to this member's target, and shows progress. */
 void batch_tick(struct batch *batch, struct member *member);
 
-/* The time that the device can still spend if its later configurations are to get their least. */
-double account_spare_s(const struct account *account, const struct plan *plan, double limit_s);
+/* The time that the target can still spend if its later configurations are to get their least. */
+double target_spare_s(const struct target_state *state, const struct plan *plan, double limit_s);

@@ -1,26 +1,26 @@
 /* The passes that follow the timed ones, and so cannot disturb them. What cannot be measured
- * stays null, with the reason. A search that fails in one fails the record, as a timed one would.
+ * stays null, with the reason. A run that fails in one fails the record, as a timed one would.
  */
 #include <math.h>
 #include <string.h>
 
 #include "harness/sweep/batch.h"
-#include "harness/sweep/recording.h"
-#include "harness/worker/interrupt.h"
+#include "harness/sweep/recorder.h"
 #include "support/basics.h"
+#include "support/interrupt.h"
 
 static const double POWER_PASS_S = 1.5;
 
-/* A pass is several searches, or a few seconds of them. */
-static const double PASS_SEARCHES = 4, PASS_TIMEOUT_BASE_S = 10;
+/* A pass is several runs, or a few seconds of them. */
+static const double PASS_RUNS = 4, PASS_TIMEOUT_BASE_S = 10;
 
-/* Noise can put a search this far above a true ceiling. */
+/* Noise can put a run this far above a true ceiling. */
 static const double CEILING_SHARE_MAX = 1.1;
 
 /* Call after a pass has failed. */
 static void end_unless_refused(struct trial *trial, const char *pass, const struct error *cause)
 {
-    const enum status status = worker_facts(trial->station->worker).failure;
+    const enum status status = worker_facts(trial->runner->worker).failure;
     if (status != STATUS_UNSUPPORTED)
         trial_end(trial, status, "while %s: %s", pass, cause->message);
 }
@@ -32,10 +32,10 @@ static void add_counters(const struct method *method, struct member *member, str
     struct error cause = {.message = "not asked for (--counters)"};
     const bool counted =
         method->counters &&
-        worker_count_events(trial->station->worker, &trial->request, trial->query, &values, &cause);
+        worker_count_events(trial->runner->worker, &trial->request, trial->task, &values, &cause);
     if (method->counters && !counted)
         end_unless_refused(trial, "counting events", &cause);
-    record_counters(record, &values, device_is_accelerator(trial->station->device),
+    record_counters(record, &values, device_is_accelerator(trial->runner->target->device),
                     counted ? NULL : cause.message);
 }
 
@@ -44,7 +44,7 @@ static void add_power(const struct plan *plan, struct member *member, bool is_fa
 {
     struct trial *trial = &member->trial;
     const enum energy_scope scope = plan->inputs.method.energy;
-    const double spare_s = account_spare_s(member->account, plan, member->configuration->limit_s);
+    const double spare_s = target_spare_s(member->state, plan, member->configuration->limit_s);
     struct error cause;
     double watts = NAN;
     const char *reason = NULL;
@@ -52,7 +52,7 @@ static void add_power(const struct plan *plan, struct member *member, bool is_fa
         reason = "not asked for (--energy)";
     } else if (scope == ENERGY_BEST && spare_s < MAX(POWER_PASS_S, trial->expected_s)) {
         reason = "the time budget was spent (--budget)";
-    } else if (!worker_measure_power(trial->station->worker, &trial->request, trial->query, &watts,
+    } else if (!worker_measure_power(trial->runner->worker, &trial->request, trial->task, &watts,
                                      &cause)) {
         reason = cause.message;
         end_unless_refused(trial, "measuring power", &cause);
@@ -65,7 +65,7 @@ static bool shares_ceiling(const struct record *record, const char *kernel, int 
     return strcmp(record->kernel, kernel) == 0 && record->tunables[TUNABLE_THREADS] == threads;
 }
 
-/* The ok member with the same device and query that ran fastest, of all or of those that share
+/* The ok member with the same device and task that ran fastest, of all or of those that share
  * this one's ceiling. */
 static size_t fastest_peer(const struct batch *batch, const struct record *records, size_t index,
                            bool same_ceiling)
@@ -75,8 +75,8 @@ static size_t fastest_peer(const struct batch *batch, const struct record *recor
     size_t fastest = index;
     for (size_t i = 0; i < batch->count; i++) {
         const struct trial *other = &batch->members[i].trial;
-        if (other->station == trial->station && other->query == trial->query &&
-            records[i].gcups.median > records[fastest].gcups.median &&
+        if (other->runner == trial->runner && other->task == trial->task &&
+            records[i].rate.median > records[fastest].rate.median &&
             (!same_ceiling ||
              shares_ceiling(&records[i], record->kernel, record->tunables[TUNABLE_THREADS])))
             fastest = i;
@@ -87,40 +87,39 @@ static size_t fastest_peer(const struct batch *batch, const struct record *recor
 static void probe_ceiling(const struct trial *trial, struct ceiling *ceiling)
 {
     struct error cause;
-    double gcups;
-    if (worker_measure_ceiling(trial->station->worker, &trial->request, trial->query, &gcups,
-                               &cause))
-        ceiling->gcups = MAX(ceiling->gcups, gcups);
-    else if (ceiling->gcups == 0)
+    double rate;
+    if (worker_measure_ceiling(trial->runner->worker, &trial->request, trial->task, &rate, &cause))
+        ceiling->rate = MAX(ceiling->rate, rate);
+    else if (ceiling->rate == 0)
         SET_TEXT(ceiling->reason, "%s", cause.message);
 }
 
-static struct ceiling *ceiling_for(struct account *account, const struct record *record)
+static struct ceiling *ceiling_for(struct target_state *state, const struct record *record)
 {
-    for (size_t i = 0; i < account->ceiling_count; i++)
-        if (shares_ceiling(record, account->ceilings[i].kernel, account->ceilings[i].threads))
-            return &account->ceilings[i];
+    for (size_t i = 0; i < state->ceiling_count; i++)
+        if (shares_ceiling(record, state->ceilings[i].kernel, state->ceilings[i].threads))
+            return &state->ceilings[i];
 
-    account->ceiling_count += account->ceiling_count < COUNT_OF(account->ceilings);
-    struct ceiling *ceiling = &account->ceilings[account->ceiling_count - 1];
+    state->ceiling_count += state->ceiling_count < COUNT_OF(state->ceilings);
+    struct ceiling *ceiling = &state->ceilings[state->ceiling_count - 1];
     *ceiling = (struct ceiling){.threads = record->tunables[TUNABLE_THREADS]};
     SET_TEXT(ceiling->kernel, "%s", record->kernel);
     return ceiling;
 }
 
-/* The probe runs with the fastest settings. A ceiling that a search has passed was measured at a
+/* The probe runs with the fastest settings. A ceiling that a run has passed was measured at a
  * bad moment, and is measured again. */
 static void add_ceiling(const struct batch *batch, struct record *records, size_t index)
 {
-    struct ceiling *ceiling = ceiling_for(batch->members[index].account, &records[index]);
+    struct ceiling *ceiling = ceiling_for(batch->members[index].state, &records[index]);
     const size_t best = fastest_peer(batch, records, index, true);
-    if (!ceiling->reason[0] && ceiling->gcups < records[index].gcups.median)
+    if (!ceiling->reason[0] && ceiling->rate < records[index].rate.median)
         probe_ceiling(&batch->members[best].trial, ceiling);
 
     const char *reason = ceiling->reason[0] ? ceiling->reason : NULL;
-    if (!reason && records[index].gcups.median > CEILING_SHARE_MAX * ceiling->gcups)
-        reason = "the probe ran slower than the search, as it can on a busy machine";
-    record_ceiling(&records[index], ceiling->gcups, reason);
+    if (!reason && records[index].rate.median > CEILING_SHARE_MAX * ceiling->rate)
+        reason = "the probe ran slower than the solver, as it can on a busy machine";
+    record_ceiling(&records[index], ceiling->rate, reason);
 }
 
 bool batch_add_extras(struct batch *batch, struct record *records, struct error *error)
@@ -131,8 +130,8 @@ bool batch_add_extras(struct batch *batch, struct record *records, struct error 
         const struct trial *trial = &member->trial;
         if (trial->status != STATUS_OK)
             continue;
-        worker_set_timeout(trial->station->worker,
-                           PASS_TIMEOUT_BASE_S + PASS_SEARCHES * trial_timeout_s(trial));
+        worker_set_timeout(trial->runner->worker,
+                           PASS_TIMEOUT_BASE_S + PASS_RUNS * trial_timeout_s(trial));
         add_ceiling(batch, records, i);
         add_counters(&plan->inputs.method, member, &records[i]);
         if (trial->status == STATUS_OK)

@@ -5,6 +5,7 @@
 #include "harness/sweep/run_entry.h"
 #include "support/basics.h"
 #include "support/json.h"
+#include "support/terminal.h"
 
 bool journal_open(struct journal *journal, const char *path, enum journal_mode mode,
                   struct error *error)
@@ -44,6 +45,22 @@ static bool check_host(const cJSON *earlier, const cJSON *now, bool is_shard, st
                         check_same(earlier, now, "machine_id", "machine", error));
 }
 
+/* An upgrade must not strand a sweep that took days. Another build of the same version is more
+ * likely a change under test, whose speed must not be mixed with the old one's. */
+static bool check_build(const cJSON *earlier, const cJSON *now, struct error *error)
+{
+    const char *version = json_text(earlier, "version");
+    if (version && strverscmp(version, text_of(now, "version")) < 0) {
+        print_line(stderr,
+                   "swbench: resuming a run of swbench %s; each record names its own run's build",
+                   version);
+        return true;
+    }
+    return check_same(earlier, now, "commit", "build", error) &&
+           check_same(earlier, now, "compiler", "build", error) &&
+           check_same(earlier, now, "flags", "build", error);
+}
+
 static bool check_run(const struct run *earlier, const struct run *now, struct error *error)
 {
     if (!earlier->plan_id || strcmp(earlier->plan_id, now->plan_id) != 0)
@@ -53,9 +70,7 @@ static bool check_run(const struct run *earlier, const struct run *now, struct e
         return fail_input(error, "it holds shard %d/%d of the plan, not %d/%d",
                           earlier->shard_index, earlier->shard_count, now->shard_index,
                           now->shard_count);
-    return check_same(earlier->build, now->build, "commit", "build", error) &&
-           check_same(earlier->build, now->build, "compiler", "build", error) &&
-           check_same(earlier->build, now->build, "flags", "build", error);
+    return check_build(earlier->build, now->build, error);
 }
 
 static bool check_driver(const struct record *record, const struct inventory *inventory,
@@ -105,7 +120,7 @@ bool journal_begin(struct journal *journal, const struct sweep_setup *setup,
         label = results->runs[0].label;
     struct run *run = results_add_run(results, error);
     if (!run || !run_entry_fill(run, setup, plan, label, words, error) ||
-        !check_earlier(journal, &setup->inventory, error))
+        !check_earlier(journal, &setup->targets.inventory, error))
         return false;
     if (has_work_left(journal))
         return journal_save(journal, error);

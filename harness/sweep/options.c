@@ -1,18 +1,17 @@
 #include "harness/sweep/options.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "harness/measure/trial.h"
 #include "support/basics.h"
+#include "support/save.h"
 
 static const double DEFAULT_BUDGET_S = 600, DEFAULT_PRECISION_PERCENT = 1;
 
 /* A preset's budget is sized for the preset's own work. What flags ask for may take this long. */
 static const double REQUESTED_WORK_LIMIT_S = 3600;
 
-/* A --timeout meant for searches should not hide devices that are slow to list. */
+/* A --timeout meant for runs should not hide devices that are slow to list. */
 static const double LISTING_TIMEOUT_MIN_S = 2;
 
 static const char *const energy_names[] = {
@@ -22,76 +21,54 @@ static const char *const energy_names[] = {
 
 const struct option_spec timeout_options[] = {
     {"timeout", .kind = OPTION_REAL, FIELD(timeout_s), .value_name = "SECONDS",
-     .help = "Stop a search or a device's set-up that takes longer (default: 120 s plus 20 times "
+     .help = "Stop a run or a device's set-up that takes longer (default: 120 s plus 20 times "
              "what is expected).",
-     .lowest = 0.001, .highest = 1e7},
+     .key = "timeout_s", .lowest = 0.001, .highest = 1e7},
     {0},
 };
 
 const struct option_spec measurement_options[] = {
     {"repeats", .kind = OPTION_NUMBER, FIELD(repeats), .value_name = "N",
-     .help = "Timed searches for each configuration (default: until --precision is reached).",
-     .lowest = 1, .highest = SAMPLES_MAX},
+     .help = "Timed runs of each configuration (default: until --precision is reached).",
+     .key = "repeats", .sets_work = true, .lowest = 1, .highest = SAMPLES_MAX},
     {"precision", .kind = OPTION_REAL, FIELD(precision_percent), .value_name = "PERCENT",
      .help = "Repeat until the median's 95% interval is within this of it (default: the preset's, "
              "or 1).",
-     .lowest = 0.01, .highest = 100},
+     .key = "precision", .lowest = 0.01, .highest = 100},
     {"budget", .kind = OPTION_REAL, FIELD(budget_s), .value_name = "SECONDS",
-     .help = "Time for each device of each backend; what would overrun it is skipped (default: "
+     .help = "Time for each workload on each device of each backend; what would overrun it is "
+             "skipped (default: "
              "the preset's).",
-     .lowest = 0.001, .highest = 1e7},
+     .key = "budget_s", .lowest = 0.001, .highest = 1e7},
     {"counters", .kind = OPTION_TEXT_LIST, FIELD(counters), .value_name = "EVENTS",
-     .help = "PAPI events to count in one more search, or none (default: cycles, instructions, "
-             "cache and branch misses)."},
+     .help = "PAPI events to count in one more run, or none (default: cycles, instructions, "
+             "cache and branch misses).",
+     .key = "counters"},
     {"energy", .kind = OPTION_TEXT, FIELD(energy), .value_name = "WHICH",
-     .help = "Settings whose power to measure, at a second each (default: each query's best).",
-     .choices = energy_names},
+     .help = "Settings whose power to measure, at a second each (default: each task's best).",
+     .key = "energy", .choices = energy_names},
     {"tuning", .kind = OPTION_PATH, FIELD(tuning_path), .value_name = "FILE",
-     .help = "Use the kernels and settings that 'swbench tune' found."},
+     .help = "Use the kernels and settings that 'swbench tune' found.", .excludes = SETTING_FLAGS,
+     .why_not_both = "--tuning chooses the kernel and its settings; leave out --kernel, "
+                     "--work-group, --lanes, --rows and --threads"},
+    {"interleave-all", .kind = OPTION_FLAG, FIELD(interleave_all), .key = "interleave_all"},
+    {"verbose", 'v', OPTION_FLAG, FIELD(verbose),
+     .help = "Say on standard error how each configuration ran, and why it fell back if it did."},
     {0},
 };
 
-static bool chooses_settings(const struct sweep_options *options)
-{
-    bool chooses = options->selection.kernels.count > 0;
-    for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++)
-        chooses |= options->axes.words[tunable].count > 0;
-    return chooses;
-}
+const struct option_group sweep_option_groups[] = {{.options = selection_options, FIELD(selection)},
+                                                   {.options = axis_options, FIELD(axes)},
+                                                   {.options = measurement_options},
+                                                   {.options = timeout_options},
+                                                   {0}};
 
-static bool chooses_work(const struct sweep_options *options)
+static bool sets_work(const struct given_flags *flags)
 {
-    const struct workload_options *workload = &options->workload;
-    return workload->query_path || workload->query_lengths.count > 0 || workload->database_path ||
-           workload->database_size || options->repeats || chooses_settings(options);
-}
-
-static void default_list(struct text_list *list, const struct preset_texts *preset)
-{
-    if (list->count > 0)
-        return;
-    list->count = MIN(preset->count, (size_t)LIST_MAX);
-    memcpy(list->values, preset->values, list->count * sizeof *list->values);
-}
-
-static double first_given(double flag, double preset, double otherwise)
-{
-    return flag > 0 ? flag : preset > 0 ? preset : otherwise;
-}
-
-static void default_lists(struct sweep_options *options, const struct preset_sweep *preset)
-{
-    options->selection.backends_are_optional = options->selection.backends.count == 0;
-    default_list(&options->selection.backends, &preset->backends);
-    default_list(&options->selection.devices, &preset->devices);
-    default_list(&options->counters, &preset->counters);
-    if (options->tuning_path)
-        return;
-    default_list(&options->selection.kernels, &preset->kernels);
-    default_list(&options->axes.words[TUNABLE_WORK_GROUP], &preset->work_groups);
-    default_list(&options->axes.words[TUNABLE_LANES], &preset->lanes);
-    default_list(&options->axes.words[TUNABLE_ROWS], &preset->rows);
-    default_list(&options->axes.words[TUNABLE_THREADS], &preset->threads);
+    for (size_t i = 0; i < flags->count; i++)
+        if (flags->specs[i]->sets_work)
+            return true;
+    return false;
 }
 
 static bool resolve_counters(struct text_list *names, struct method *method, struct error *error)
@@ -103,108 +80,62 @@ static bool resolve_counters(struct text_list *names, struct method *method, str
     return counters_check_names(names->values, names->count, error);
 }
 
-static bool resolve_energy(struct sweep_setup *setup, struct error *error)
+static enum energy_scope energy_named(const char *name)
 {
-    const char *name = setup->options.energy ? setup->options.energy : setup->preset.sweep.energy;
-    for (size_t i = 0; energy_names[i]; i++)
-        if (name ? strcmp(name, energy_names[i]) == 0 : i == ENERGY_BEST) {
-            setup->method.energy = (enum energy_scope)i;
-            return true;
-        }
-    return fail_input(error, "%s: energy: '%.100s' is not one of none, best, all",
-                      setup->preset.name, name);
+    for (enum energy_scope scope = 0; name && energy_names[scope]; scope++)
+        if (strcmp(name, energy_names[scope]) == 0)
+            return scope;
+    return ENERGY_BEST;
 }
 
-static struct method choose_method(const struct sweep_options *given,
-                                   const struct preset_sweep *preset)
+static double positive_or(double value, double otherwise)
+{
+    return value > 0 ? value : otherwise;
+}
+
+static struct method choose_method(const struct sweep_options *options,
+                                   const struct sweep_options *given,
+                                   const struct given_flags *flags)
 {
     const bool adapts = given->precision_percent > 0;
-    const double budget_s = first_given(given->budget_s, preset->budget_s, DEFAULT_BUDGET_S);
-    const bool is_lenient = given->budget_s == 0 && chooses_work(given);
+    const double budget_s =
+        positive_or(given->budget_s, positive_or(options->budget_s, DEFAULT_BUDGET_S));
+    const bool is_lenient = given->budget_s == 0 && sets_work(flags);
     return (struct method){
-        .repeats = given->repeats || adapts ? given->repeats : preset->repeats,
-        .precision = first_given(given->precision_percent, preset->precision_percent,
-                                 DEFAULT_PRECISION_PERCENT) /
-                     100,
+        .repeats = adapts ? given->repeats : options->repeats,
+        .precision = positive_or(options->precision_percent, DEFAULT_PRECISION_PERCENT) / 100,
         .budget_s = budget_s,
         .limit_s = is_lenient ? MAX(budget_s, REQUESTED_WORK_LIMIT_S) : budget_s,
-        .timeout_s = first_given(given->timeout_s, preset->timeout_s, 0),
-        .interleave_all = preset->interleave_all,
+        .timeout_s = options->timeout_s,
+        .interleave_all = options->interleave_all,
+        .energy = energy_named(options->energy),
+        .is_verbose = options->verbose,
     };
 }
 
 bool sweep_setup_resolve(struct sweep_setup *setup, const struct sweep_options *given,
-                         struct error *error)
+                         const struct workload_flags *workload_flags,
+                         const struct given_flags *flags, struct error *error)
 {
     memset(setup, 0, sizeof *setup);
-    setup->options = *given;
-    if (given->tuning_path && chooses_settings(given))
-        return fail_input(error,
-                          "--tuning chooses the kernel and its settings; leave out --kernel, "
-                          "--work-group, --lanes, --rows and --threads");
-    if (!workload_options_resolve(&setup->options.workload, &setup->preset, error))
+    struct sweep_options *options = &setup->options;
+    *options = *given;
+    options->selection.backends_are_optional = given->selection.backends.count == 0;
+    if (!agenda_resolve(&setup->agenda, workload_flags, flags,
+                        &(struct preset_target){sweep_option_groups, options, KEYS_ALL}, error))
         return false;
-
-    const struct preset_sweep *preset = &setup->preset.sweep;
-    if (preset->smaller_database_sizes.count >= WORKLOADS_MAX)
-        return fail_input(error, "%s: smaller_db_size: expected at most %d values",
-                          setup->preset.name, WORKLOADS_MAX - 1);
-    default_lists(&setup->options, preset);
-    setup->method = choose_method(given, preset);
-    return axes_check(&setup->options.axes, error) &&
-           resolve_counters(&setup->options.counters, &setup->method, error) &&
-           resolve_energy(setup, error) &&
+    setup->method = choose_method(options, given, flags);
+    return axes_check(&options->axes, error) &&
+           resolve_counters(&options->counters, &setup->method, error) &&
            (!given->tuning_path || tuning_read(&setup->tuning, given->tuning_path, error));
-}
-
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat left, right;
-    return a && b && stat(a, &left) == 0 && stat(b, &right) == 0 && left.st_dev == right.st_dev &&
-           left.st_ino == right.st_ino;
 }
 
 bool sweep_setup_check_output(const struct sweep_setup *setup, const char *path,
                               struct error *error)
 {
-    const struct workload_spec *spec = &setup->preset.workload;
-    const char *const inputs[] = {spec->query_path, spec->database_path, spec->matrix,
-                                  setup->options.workload.preset, setup->options.tuning_path};
-    for (size_t i = 0; i < COUNT_OF(inputs); i++)
-        if (is_same_file(path, inputs[i]))
-            return fail_input(error, "%s is one of the inputs; choose another output", path);
+    if (agenda_reads(&setup->agenda, path) || is_same_file(path, setup->options.tuning_path))
+        return fail_input(error, "%s is one of the inputs; choose another output", path);
     return true;
-}
-
-/* Standard input and pipes can be read only once. */
-static bool is_stream(const char *path)
-{
-    struct stat file;
-    return path && (strcmp(path, "-") == 0 || (stat(path, &file) == 0 && !S_ISREG(file.st_mode)));
-}
-
-static bool add_workload(struct sweep_setup *setup, long database_size, struct error *error)
-{
-    struct workload_spec spec = setup->preset.workload;
-    spec.database_size = database_size;
-    if (!workload_build(&setup->workloads[setup->workload_count], &spec, error))
-        return false;
-    setup->workload_count++;
-    return true;
-}
-
-static bool build_workloads(struct sweep_setup *setup, struct error *error)
-{
-    const struct workload_spec *spec = &setup->preset.workload;
-    const struct preset_numbers *smaller = &setup->preset.sweep.smaller_database_sizes;
-    const bool has_own_database = spec->database_path || setup->options.workload.database_size;
-    const bool can_reread = !is_stream(spec->query_path) && !is_stream(spec->matrix);
-
-    for (size_t i = 0; !has_own_database && can_reread && i < smaller->count; i++)
-        if (smaller->values[i] < spec->database_size &&
-            !add_workload(setup, smaller->values[i], error))
-            return false;
-    return add_workload(setup, spec->database_size, error);
 }
 
 bool sweep_setup_load(struct sweep_setup *setup, struct error *error)
@@ -212,26 +143,25 @@ bool sweep_setup_load(struct sweep_setup *setup, struct error *error)
     const double timeout_s = setup->method.timeout_s;
     const double listing_s =
         timeout_s > 0 ? MAX(timeout_s, LISTING_TIMEOUT_MIN_S) : DISCOVERY_TIMEOUT_S;
-    if (!selection_discover(&setup->options.selection, MIN(listing_s, DISCOVERY_TIMEOUT_S),
-                            &setup->inventory, error) ||
-        !build_workloads(setup, error))
+    if (!selection_discover(&setup->options.selection, &setup->agenda,
+                            MIN(listing_s, DISCOVERY_TIMEOUT_S), &setup->targets, error) ||
+        !agenda_build(&setup->agenda, error))
         return false;
 
-    const struct inventory *inventory = &setup->inventory;
+    const struct inventory *inventory = &setup->targets.inventory;
     for (size_t i = 0; i < inventory->absence_count; i++)
         fprintf(stderr, "swbench: %s: %s\n", inventory->absences[i].backend->name,
                 inventory->absences[i].reason);
-    for (size_t i = 0; i < inventory->device_count; i++)
-        tuning_check_device(&setup->tuning, &inventory->devices[i]);
+    for (size_t i = 0; i < setup->targets.count; i++)
+        tuning_check_target(&setup->tuning, &setup->targets.items[i]);
     return true;
 }
 
 struct plan_inputs sweep_setup_inputs(const struct sweep_setup *setup)
 {
     return (struct plan_inputs){
-        .workloads = setup->workloads,
-        .workload_count = setup->workload_count,
-        .inventory = &setup->inventory,
+        .agenda = &setup->agenda,
+        .targets = &setup->targets,
         .selection = &setup->options.selection,
         .axes = &setup->options.axes,
         .tuning = &setup->tuning,
@@ -241,9 +171,7 @@ struct plan_inputs sweep_setup_inputs(const struct sweep_setup *setup)
 
 void sweep_setup_free(struct sweep_setup *setup)
 {
-    for (size_t i = 0; i < setup->workload_count; i++)
-        workload_free(&setup->workloads[i]);
-    inventory_free(&setup->inventory);
+    targets_free(&setup->targets);
     tuning_free(&setup->tuning);
-    preset_free(&setup->preset);
+    agenda_free(&setup->agenda);
 }

@@ -2,12 +2,12 @@
 
 #include <math.h>
 
-#include "harness/worker/interrupt.h"
 #include "support/basics.h"
+#include "support/interrupt.h"
 
-/* Cells a second that we assume until we know better: about the slowest of each kind. */
-static const double ASSUMED_CPU_RATE = 1e8, ASSUMED_ACCELERATOR_RATE = 1e10;
-static const double PROBE_CELLS = 1e8;
+/* In the workload's unit, the rates that we assume until we know better: about the slowest of each
+ * kind. A probe is a second's work at the first. */
+static const double ASSUMED_CPU_RATE = 0.1, ASSUMED_ACCELERATOR_RATE = 10;
 
 bool pace_knows(const struct pace *pace, const struct configuration *configuration)
 {
@@ -33,41 +33,39 @@ void pace_learn_speed(struct pace *pace, const struct configuration *configurati
     if (trial->status != STATUS_OK)
         return;
     const double wall_s = trial->sample_count ? trial_wall_s(trial).median : trial->expected_s;
-    learn_rate(pace, configuration, (double)configuration->cells / wall_s);
+    learn_rate(pace, configuration, (double)configuration->task->work / wall_s);
 }
 
-/* A view of the workload with only its leading subjects. */
-static struct workload shorten(const struct workload *workload, size_t query)
+static bool time_probe(struct pace *pace, const struct configuration *configuration,
+                       const struct task *small, const struct plan_inputs *inputs,
+                       struct error *error)
 {
-    struct workload part = *workload;
-    part.database.count = part.database.residue_count = 0;
-    while (part.database.count < workload->database.count &&
-           (double)workload_cells(&part, query) < PROBE_CELLS)
-        part.database.residue_count +=
-            sequence_at(&workload->database, part.database.count++).length;
-    return part;
+    const struct worker_setup setup =
+        plan_worker_setup(inputs, configuration->target, small->input);
+    struct worker *worker = worker_create(&setup, error);
+    if (!worker)
+        return false;
+    /* Twice, because some drivers finish compiling during the first run. */
+    struct run_result result;
+    struct error ignored;
+    for (int i = 0; i < 2 && worker_run(worker, &configuration->request, small, &result, &ignored);
+         i++)
+        learn_rate(pace, configuration, (double)small->work / result.wall_s);
+    worker_destroy(worker);
+    return interrupt_check(error);
 }
 
 bool pace_probe(struct pace *pace, const struct configuration *configuration,
                 const struct plan_inputs *inputs, struct error *error)
 {
-    const size_t query = configuration->query;
-    const struct workload part = shorten(configuration->workload, query);
-    if (part.database.count == configuration->workload->database.count)
-        return true;
-    const struct worker_setup small = plan_worker_setup(inputs, configuration->device, &part);
-    struct worker *worker = worker_create(&small, error);
-    if (!worker)
-        return false;
-
-    /* Twice, because some drivers finish compiling during the first search. */
-    struct search_result result;
-    struct error ignored;
-    for (int i = 0;
-         i < 2 && worker_search(worker, &configuration->request, query, &result, &ignored); i++)
-        learn_rate(pace, configuration, (double)workload_cells(&part, query) / result.wall_s);
-    worker_destroy(worker);
-    return interrupt_check(error);
+    const struct workload *workload = configuration->target->workload;
+    struct input *small = NULL;
+    const bool ok = !workload->shrink ||
+                    (workload->shrink(configuration->task, ASSUMED_CPU_RATE * workload->unit_work,
+                                      &small, error) &&
+                     (!small || time_probe(pace, configuration, small->tasks, inputs, error)));
+    inputs_free(small);
+    return ok;
 }
 
 double pace_compile_s(const struct pace *pace, const struct configuration *configuration)
@@ -76,18 +74,20 @@ double pace_compile_s(const struct pace *pace, const struct configuration *confi
     return tally->count ? tally->seconds / (double)tally->count : 0;
 }
 
-double pace_search_s(const struct pace *pace, const struct configuration *configuration)
+double pace_run_s(const struct pace *pace, const struct configuration *configuration)
 {
     double rate = pace->variant_rates[configuration->variant % RATES_KEPT];
     if (rate == 0)
         rate = pace->latest_rate;
+    const struct target *target = configuration->target;
     if (rate == 0)
-        rate = device_is_accelerator(configuration->device) ? ASSUMED_ACCELERATOR_RATE
-                                                            : ASSUMED_CPU_RATE;
-    return (double)configuration->cells / rate;
+        rate =
+            target->workload->unit_work *
+            (device_is_accelerator(target->device) ? ASSUMED_ACCELERATOR_RATE : ASSUMED_CPU_RATE);
+    return (double)configuration->task->work / rate;
 }
 
-double pace_further_searches(const struct pace *pace)
+double pace_further_runs(const struct pace *pace)
 {
     const struct method *method = pace->method;
     return (double)(method->repeats ? method->repeats : SAMPLES_MIN) + (method->counters ? 1 : 0);
@@ -96,7 +96,7 @@ double pace_further_searches(const struct pace *pace)
 double pace_cost_s(const struct pace *pace, const struct configuration *configuration)
 {
     return pace_compile_s(pace, configuration) +
-           (1 + pace_further_searches(pace)) * pace_search_s(pace, configuration);
+           (1 + pace_further_runs(pace)) * pace_run_s(pace, configuration);
 }
 
 struct outlook pace_outlook(const struct pace *pace, const struct configuration *configurations,

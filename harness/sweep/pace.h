@@ -1,4 +1,4 @@
-/* What we have learnt of one device's speed, and what it has used of its time. Every decision to
+/* What we have learnt of one target's speed, and what it has used of its time. Every decision to
  * skip or to stop, and the time left that the progress line shows, rests on this. */
 #pragma once
 
@@ -15,8 +15,8 @@ enum {
 struct pace {
     const struct method *method;
     double spent_s;
-    double latest_rate, variant_rates[RATES_KEPT]; /* cells a second; 0 if unknown */
-    /* Time spent compiling: for a variant's first query, and for its later ones. */
+    double latest_rate, variant_rates[RATES_KEPT]; /* work a second; 0 if unknown */
+    /* Time spent compiling: for a variant's first task, and for its later ones. */
     struct tally {
         double seconds;
         size_t count;
@@ -34,16 +34,16 @@ void pace_learn_speed(struct pace *pace, const struct configuration *configurati
 /* Whether these settings have a speed of their own. Until then they are given the latest one. */
 bool pace_knows(const struct pace *pace, const struct configuration *configuration);
 
-/* Learns a rough speed from a search of a small part of the database, in a worker of its own. If
- * the whole is small, or the search fails, it learns nothing: the real search will tell. */
+/* Learns a rough speed from a shrunken task, in a worker of its own. If the task is small already,
+ * or the run fails, it learns nothing: the real run will tell. */
 bool pace_probe(struct pace *pace, const struct configuration *configuration,
                 const struct plan_inputs *inputs, struct error *error);
 
 double pace_compile_s(const struct pace *pace, const struct configuration *configuration);
-double pace_search_s(const struct pace *pace, const struct configuration *configuration);
+double pace_run_s(const struct pace *pace, const struct configuration *configuration);
 
-/* The searches that a configuration needs after its first, at the least. */
-double pace_further_searches(const struct pace *pace);
+/* The runs that a configuration needs after its first, at the least. */
+double pace_further_runs(const struct pace *pace);
 
 /* The least that measuring it would take. */
 double pace_cost_s(const struct pace *pace, const struct configuration *configuration);

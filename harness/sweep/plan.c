@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
 #include "support/basics.h"
+#include "support/hash.h"
 #include "support/memory.h"
 
 /* All of a batch is in flight at once, so its size bounds what an interruption loses. */
@@ -62,71 +62,67 @@ static bool add_combinations(struct plan *plan, struct configuration *configurat
 
 static bool asks_for_auto(const struct text_list *names)
 {
-    for (size_t i = 0; i < names->count; i++)
-        if (strcasecmp(names->values[i], "auto") == 0)
-            return true;
-    return names->count == 0;
+    return names->count == 0 || text_list_has(names, "auto");
 }
 
-static bool add_query(struct plan *plan, struct configuration configuration, struct error *error)
+static bool add_task(struct plan *plan, struct configuration configuration, struct error *error)
 {
     const struct selection *selection = plan->inputs.selection;
-    const struct device *device = configuration.device;
-    const size_t length = sequence_at(&configuration.workload->queries, configuration.query).length;
-    configuration.request = selection_settings(selection, device_kernel(device, "auto"));
+    const struct target *target = configuration.target;
+    configuration.request = selection_settings(selection, target_kernel(target, "auto"));
     configuration.is_tuned =
-        tuning_apply(plan->inputs.tuning, device, length, &configuration.request);
+        tuning_apply(plan->inputs.tuning, target, configuration.task, &configuration.request);
     if (configuration.is_tuned)
         return add(plan, &configuration, error);
 
     const struct kernel_info *kernels[KERNELS_MAX];
-    const size_t kernel_count = selection_kernels(&selection->kernels, device, kernels);
+    const size_t kernel_count = selection_kernels(&selection->kernels, target, kernels);
     for (size_t k = 0; k < kernel_count; k++) {
         configuration.request = selection_settings(selection, kernels[k]);
         configuration.is_default_kernel =
-            asks_for_auto(&selection->kernels) && kernels[k] == device_kernel(device, "auto");
+            asks_for_auto(&selection->kernels) && kernels[k] == target_kernel(target, "auto");
         if (!add_combinations(plan, &configuration, kernels[k], error))
             return false;
     }
     return true;
 }
 
-static int device_ordinal(const struct inventory *inventory, const struct device *device)
+static int device_ordinal(const struct targets *targets, const struct target *target)
 {
+    const struct device *device = target->device;
     int ordinal = 1;
-    for (const struct device *other = inventory->devices; other < device; other++)
-        ordinal +=
-            other->backend == device->backend && strcmp(other->info.name, device->info.name) == 0;
+    for (const struct target *other = targets->items; other < target; other++)
+        ordinal += other->workload == target->workload &&
+                   other->device->backend == device->backend &&
+                   strcmp(other->device->info.name, device->info.name) == 0;
     return ordinal;
 }
 
-/* Short queries come first: they tell us cheaply whether the long ones are affordable. */
-static bool add_workload(struct plan *plan, const struct device *device,
-                         const struct workload *workload, struct error *error)
+/* Small tasks come first: they tell us cheaply whether the large ones are affordable. */
+static bool add_input(struct plan *plan, const struct target *target, const struct input *input,
+                      struct error *error)
 {
     const struct method *method = &plan->inputs.method;
-    uint32_t *longest_first = sequence_set_by_length(&workload->queries, error);
-    bool ok = longest_first;
-    for (size_t i = workload->queries.count; ok && i-- > 0;) {
+    const struct task **tasks = input_tasks_by_size(input, error);
+    bool ok = tasks;
+    for (size_t i = 0; ok && i < input->task_count; i++) {
         const bool is_first = plan->count == 0 || method->interleave_all;
         const struct configuration configuration = {
-            .device = device,
-            .device_ordinal = device_ordinal(plan->inputs.inventory, device),
-            .workload = workload,
-            .query = longest_first[i],
-            .cells = workload_cells(workload, longest_first[i]),
-            .limit_s = workload == plan->inputs.workloads ? method->limit_s : method->budget_s,
+            .target = target,
+            .device_ordinal = device_ordinal(plan->inputs.targets, target),
+            .task = tasks[i],
+            .limit_s = input->is_scaled_up ? method->budget_s : method->limit_s,
             .batch = is_first ? 1 : plan->configurations[plan->count - 1].batch + 1,
         };
-        ok = add_query(plan, configuration, error);
+        ok = add_task(plan, configuration, error);
     }
-    free(longest_first);
+    free(tasks);
     return ok;
 }
 
-static uint64_t hash_text(uint64_t hash, const char *text)
+static uint64_t hash_on(uint64_t hash, const char *text)
 {
-    return XXH3_64bits_withSeed(text, strlen(text), hash);
+    return hash_at_once(text, strlen(text), hash);
 }
 
 /* Time limits are left out, so that a sweep can be resumed with longer ones. */
@@ -134,21 +130,20 @@ static void identify(struct plan *plan)
 {
     const struct method *method = &plan->inputs.method;
     const struct selection *selection = plan->inputs.selection;
-    char text[1024], id[HASH_TEXT_SIZE], settings[256];
+    char text[1024];
     SET_TEXT(text, "%ld %g %d %d %ld %ld", method->repeats, method->precision, (int)method->energy,
              method->counters != NULL, selection->device_memory_mib, selection->subgroup_size);
-    uint64_t hash = hash_text(0, text);
+    uint64_t hash = hash_on(0, text);
     for (size_t i = 0; method->counters && i < method->counters->count; i++)
-        hash = hash_text(hash, method->counters->values[i]);
+        hash = hash_on(hash, method->counters->values[i]);
 
     for (size_t i = 0; i < plan->count; i++) {
         const struct configuration *configuration = &plan->configurations[i];
-        if (configuration->variant == 0)
-            workload_id(configuration->workload, configuration->query, id);
-        describe_settings(&configuration->request, settings, sizeof settings);
-        SET_TEXT(text, "%d %s %s %s %s", configuration->batch, id,
-                 configuration->device->backend->name, configuration->device->info.name, settings);
-        hash = hash_text(hash, text);
+        const struct device *device = configuration->target->device;
+        SET_TEXT(text, "%d %s %s %s %s", configuration->batch, configuration->task->id,
+                 device->backend->name, device->info.name,
+                 settings_describe(&configuration->request).text);
+        hash = hash_on(hash, text);
     }
     SET_TEXT(plan->id, "%016" PRIx64, hash);
 }
@@ -156,10 +151,13 @@ static void identify(struct plan *plan)
 bool plan_build(struct plan *plan, const struct plan_inputs *inputs, struct error *error)
 {
     *plan = (struct plan){.inputs = *inputs, .shard_count = 1};
-    for (size_t d = 0; d < inputs->inventory->device_count; d++)
-        for (size_t w = 0; w < inputs->workload_count; w++)
-            if (!add_workload(plan, &inputs->inventory->devices[d], &inputs->workloads[w], error))
+    for (size_t i = 0; i < inputs->targets->count; i++) {
+        const struct target *target = &inputs->targets->items[i];
+        for (const struct input *input = agenda_inputs(inputs->agenda, target->workload); input;
+             input = input->next)
+            if (!add_input(plan, target, input, error))
                 return false;
+    }
     identify(plan);
     return true;
 }
@@ -178,22 +176,22 @@ size_t plan_batch_end(const struct plan *plan, size_t first)
     return end;
 }
 
-size_t plan_device_end(const struct plan *plan, size_t first)
+size_t plan_target_end(const struct plan *plan, size_t first)
 {
     size_t end = first;
     while (end < plan->count &&
-           plan->configurations[end].device == plan->configurations[first].device)
+           plan->configurations[end].target == plan->configurations[first].target)
         end++;
     return end;
 }
 
-struct worker_setup plan_worker_setup(const struct plan_inputs *inputs, const struct device *device,
-                                      const struct workload *workload)
+struct worker_setup plan_worker_setup(const struct plan_inputs *inputs, const struct target *target,
+                                      const struct input *input)
 {
     const struct method *method = &inputs->method;
     return (struct worker_setup){
-        .device = device,
-        .workload = workload,
+        .target = target,
+        .input = input,
         .caps = selection_caps(inputs->selection),
         .timeout_s = method->timeout_s > 0 ? method->timeout_s : TIMEOUT_BASE_S,
         .counters = method->counters,
@@ -201,29 +199,12 @@ struct worker_setup plan_worker_setup(const struct plan_inputs *inputs, const st
     };
 }
 
-void plan_print(const struct plan *plan)
+bool plan_open_runner(struct runner *runner, const struct plan_inputs *inputs,
+                      const struct target *target, const struct input *input,
+                      struct verifier *verifier, struct error *error)
 {
-    printf("backend\tdevice\tkernel");
-    for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++)
-        printf("\t%s", tunable_names[tunable]);
-    printf("\tquery\tquery_length\tdatabase_residues\tcells\n");
-
-    for (size_t i = 0; i < plan->count; i++) {
-        const struct configuration *configuration = &plan->configurations[i];
-        const struct device *device = configuration->device;
-        const struct settings *request = &configuration->request;
-        const struct workload *workload = configuration->workload;
-        printf("%s\t%s\t%s", device->backend->name, device->info.name, request->kernel);
-        for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++) {
-            if (request->tunables[tunable])
-                printf("\t%d", request->tunables[tunable]);
-            else
-                printf("\t%s",
-                       device_kernel(device, request->kernel)->choices[tunable][0] ? "auto" : "-");
-        }
-        printf("\t%s\t%zu\t%zu\t%" PRIu64 "\n",
-               sequence_name(&workload->queries, configuration->query),
-               sequence_at(&workload->queries, configuration->query).length,
-               workload->database.residue_count, configuration->cells);
-    }
+    const struct worker_setup setup = plan_worker_setup(inputs, target, input);
+    *runner = (struct runner){target, input, worker_create(&setup, error), verifier,
+                              .timeout_s = inputs->method.timeout_s};
+    return runner->worker;
 }

@@ -1,5 +1,5 @@
-/* Splits a plan. Every shard works the split out alone and must get the same, so it rests on cell
- * counts and never on a measurement. Speeds differ 10,000-fold between devices, so each device's
+/* Splits a plan. Every shard works the split out alone and must get the same, so it rests on counts
+ * of work and never on a measurement. Speeds differ 10,000-fold between devices, so each device's
  * work is spread evenly by itself: largest piece first, each to the lightest shard. */
 #include <stdlib.h>
 
@@ -22,15 +22,15 @@ static int by_falling_cost(const void *a, const void *b)
 static uint64_t cost_of(const struct configuration *configuration)
 {
     const int threads = configuration->request.tunables[TUNABLE_THREADS];
-    return configuration->cells / (uint64_t)(threads ? threads : 1) + 1;
+    return configuration->task->work / (uint64_t)(threads ? threads : 1) + 1;
 }
 
-static size_t cut(const struct plan *plan, size_t first, size_t end, bool whole_queries,
+static size_t cut(const struct plan *plan, size_t first, size_t end, bool whole_tasks,
                   struct piece *pieces)
 {
     size_t count = 0;
     for (size_t i = first; i < end; i++) {
-        if (!whole_queries || plan->configurations[i].variant == 0)
+        if (!whole_tasks || plan->configurations[i].variant == 0)
             pieces[count++] = (struct piece){.first = i};
         pieces[count - 1].end = i + 1;
         pieces[count - 1].cost += cost_of(&plan->configurations[i]);
@@ -45,7 +45,7 @@ struct split {
     bool *is_kept;
 };
 
-static void split_device(const struct plan *plan, size_t first, size_t end, struct split *split)
+static void split_target(const struct plan *plan, size_t first, size_t end, struct split *split)
 {
     /* Settings that are compared with one another stay on one machine if the balance allows. */
     const size_t shards = (size_t)plan->shard_count;
@@ -77,8 +77,8 @@ bool plan_keep_shard(struct plan *plan, int index, int count, struct error *erro
                           .is_kept = allocate(plan->count, sizeof *split.is_kept, error)};
     const bool ok = split.pieces && split.loads && split.is_kept;
     if (ok) {
-        for (size_t first = 0; first < plan->count; first = plan_device_end(plan, first))
-            split_device(plan, first, plan_device_end(plan, first), &split);
+        for (size_t first = 0; first < plan->count; first = plan_target_end(plan, first))
+            split_target(plan, first, plan_target_end(plan, first), &split);
         size_t kept = 0;
         for (size_t i = 0; i < plan->count; i++)
             if (split.is_kept[i])

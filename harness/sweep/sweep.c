@@ -4,115 +4,140 @@
 #include <string.h>
 
 #include "harness/sweep/batch.h"
-#include "harness/sweep/recording.h"
+#include "harness/sweep/recorder.h"
 #include "support/basics.h"
 #include "support/memory.h"
+#include "support/terminal.h"
 
-static struct account *account_of(const struct sweep *sweep,
-                                  const struct configuration *configuration)
+static struct target_state *state_of(const struct sweep *sweep,
+                                     const struct configuration *configuration)
 {
-    return &sweep->accounts[configuration->device - sweep->plan->inputs.inventory->devices];
+    return &sweep->states[configuration->target - sweep->plan->inputs.targets->items];
 }
 
 static bool is_ok_result_of(const struct record *record, const char *id)
 {
-    return record->status == STATUS_OK && record->score_checksum &&
-           strcmp(record->workload_id, id) == 0;
+    return record->status == STATUS_OK && record->checksum && strcmp(record->workload_id, id) == 0;
 }
 
-/* New scores must agree with those from before a --resume. */
-static void adopt_checksums(struct verifier *verifier, const struct workload *workload,
-                            const struct results *results)
+/* New answers must agree with those from before a --resume. */
+static bool adopt_checksums(struct verifier *verifier, const struct input *inputs,
+                            const struct results *results, struct error *error)
 {
-    for (size_t query = 0; query < workload->queries.count; query++) {
-        char id[HASH_TEXT_SIZE];
-        workload_id(workload, query, id);
-        for (size_t i = 0; i < results->record_count; i++)
-            if (is_ok_result_of(&results->records[i], id))
-                verifier_adopt(verifier, query, results->records[i].score_checksum);
-    }
+    for (const struct input *input = inputs; input; input = input->next)
+        for (const struct task *task = input->tasks; task < input->tasks + input->task_count;
+             task++)
+            for (size_t i = 0; i < results->record_count; i++)
+                if (is_ok_result_of(&results->records[i], task->id) &&
+                    !verifier_adopt(verifier, task, results->records[i].checksum, error))
+                    return false;
+    return true;
 }
 
 static bool open_sweep(struct sweep *sweep, const struct results *earlier, struct error *error)
 {
     const struct plan *plan = sweep->plan;
     const struct plan_inputs *inputs = &plan->inputs;
-    sweep->accounts = allocate(inputs->inventory->device_count, sizeof *sweep->accounts, error);
-    if (!sweep->accounts)
+    sweep->states = allocate(inputs->targets->count, sizeof *sweep->states, error);
+    if (!sweep->states)
         return false;
-    for (size_t first = 0; first < plan->count; first = plan_device_end(plan, first)) {
-        struct account *account = account_of(sweep, &plan->configurations[first]);
-        account->pace.method = &inputs->method;
-        account->next = first;
-        account->end = plan_device_end(plan, first);
+    for (size_t first = 0; first < plan->count; first = plan_target_end(plan, first)) {
+        struct target_state *state = state_of(sweep, &plan->configurations[first]);
+        state->pace.method = &inputs->method;
+        state->next = first;
+        state->end = plan_target_end(plan, first);
     }
-    for (size_t i = 0; i < inputs->workload_count; i++) {
-        if (!(sweep->verifiers[i] = verifier_create(&inputs->workloads[i], error)))
+    for (size_t i = 0; i < inputs->agenda->count; i++)
+        if (!adopt_checksums(&sweep->verifier, inputs->agenda->items[i].inputs, earlier, error))
             return false;
-        adopt_checksums(sweep->verifiers[i], &inputs->workloads[i], earlier);
-    }
     return true;
 }
 
-/* Ends every worker but the one that `next`, if not NULL, will use. */
-static void close_stations(struct sweep *sweep, const struct configuration *next)
+static bool serves(const struct runner *runner, const struct configuration *configuration)
 {
-    for (size_t d = 0; sweep->accounts && d < sweep->plan->inputs.inventory->device_count; d++)
-        for (size_t w = 0; w < WORKLOADS_MAX; w++) {
-            struct station *station = &sweep->accounts[d].stations[w];
-            if (next && station->device == next->device && station->workload == next->workload)
-                continue;
-            worker_destroy(station->worker);
-            station->worker = NULL;
+    return runner->target == configuration->target && runner->input == configuration->task->input;
+}
+
+/* Ends every worker but the one that `next`, if not NULL, will use. */
+static void close_runners(struct sweep *sweep, const struct configuration *next)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < sweep->runner_count; i++) {
+        struct runner *runner = sweep->runners[i];
+        if (next && serves(runner, next)) {
+            sweep->runners[kept++] = runner;
+        } else {
+            worker_destroy(runner->worker);
+            free(runner);
         }
+    }
+    sweep->runner_count = kept;
 }
 
 static void close_sweep(struct sweep *sweep)
 {
-    close_stations(sweep, NULL);
-    for (size_t i = 0; i < WORKLOADS_MAX; i++)
-        verifier_destroy(sweep->verifiers[i]);
-    free(sweep->accounts);
+    close_runners(sweep, NULL);
+    free(sweep->runners);
+    verifier_free(&sweep->verifier);
+    free(sweep->states);
     progress_clear(&sweep->progress);
+}
+
+static struct runner *runner_for(struct sweep *sweep, const struct configuration *configuration,
+                                 struct error *error)
+{
+    for (size_t i = 0; i < sweep->runner_count; i++)
+        if (serves(sweep->runners[i], configuration))
+            return sweep->runners[i];
+    if (!reserve(&sweep->runners, &sweep->runner_capacity, sweep->runner_count + 1,
+                 sizeof(struct runner *), error))
+        return NULL;
+    struct runner *runner = allocate(1, sizeof *runner, error);
+    if (!runner)
+        return NULL;
+    sweep->runners[sweep->runner_count++] = runner;
+    return plan_open_runner(runner, &sweep->plan->inputs, configuration->target,
+                            configuration->task->input, &sweep->verifier, error)
+               ? runner
+               : NULL;
 }
 
 static bool enlist(struct sweep *sweep, const struct configuration *configuration,
                    struct member *member, struct error *error)
 {
-    const struct plan *plan = sweep->plan;
-    const size_t stage = (size_t)(configuration->workload - plan->inputs.workloads);
-    struct account *account = account_of(sweep, configuration);
-    struct station *station = &account->stations[stage];
-    *member = (struct member){
-        configuration, account, {station, configuration->query, .request = configuration->request}};
-    if (station->worker)
-        return true;
-
-    const struct worker_setup setup =
-        plan_worker_setup(&plan->inputs, configuration->device, configuration->workload);
-    *station = (struct station){.device = configuration->device,
-                                .workload = configuration->workload,
-                                .worker = worker_create(&setup, error),
-                                .verifier = sweep->verifiers[stage],
-                                .timeout_s = plan->inputs.method.timeout_s};
-    return station->worker;
+    struct runner *runner = runner_for(sweep, configuration, error);
+    *member = (struct member){configuration,
+                              state_of(sweep, configuration),
+                              {runner, configuration->task, .request = configuration->request}};
+    return runner;
 }
 
-/* This batch's scores may have shown that those of an earlier one were wrong. */
+/* This batch's answers may have shown that those of an earlier one were wrong. */
 static bool review_records(const struct trial *trial, struct results *results, struct error *error)
 {
-    char id[HASH_TEXT_SIZE];
-    workload_id(trial->station->workload, trial->query, id);
     for (size_t i = 0; i < results->record_count; i++) {
         struct record *record = &results->records[i];
-        const char *retraction = is_ok_result_of(record, id)
-                                     ? verifier_retraction(trial->station->verifier, trial->query,
-                                                           record->score_checksum)
-                                     : NULL;
-        if (retraction && !record_retract(record, STATUS_WRONG, retraction, error))
+        char reason[REASON_SIZE];
+        if (is_ok_result_of(record, trial->task->id) &&
+            verifier_retracts(trial->runner->verifier, trial->task, record->checksum, reason) &&
+            !record_retract(record, STATUS_WRONG, reason, error))
             return false;
     }
     return true;
+}
+
+static void tell_settings(struct batch *batch)
+{
+    progress_clear(&batch->sweep->progress);
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct trial *trial = &batch->members[i].trial;
+        const struct device *device = trial->runner->target->device;
+        const struct settings *used = trial_settings(trial);
+        print_line(stderr, "%s: %s on %s (%s): %s%s%s", task_phrase(trial->task).text,
+                   device->backend->name, device->info.name, settings_describe(used).text,
+                   status_name(trial->status), used->fallback[0] ? "; fallback: " : "",
+                   used->fallback);
+    }
 }
 
 static bool record_batch(struct batch *batch, struct results *results, struct error *error)
@@ -133,6 +158,8 @@ static bool measure_and_save(struct batch *batch, struct journal *journal, struc
     batch->sweep->charged_until_s = now_s();
     if (!batch_measure(batch, error) || !record_batch(batch, &journal->results, error))
         return false;
+    if (batch->sweep->plan->inputs.method.is_verbose)
+        tell_settings(batch);
     journal_replace_retried(journal, known);
     return journal_save(journal, error);
 }
@@ -143,7 +170,7 @@ static bool run_batch(struct sweep *sweep, size_t first, size_t end, struct jour
     const struct configuration *configurations = &sweep->plan->configurations[first];
     struct batch batch = {sweep, allocate(end - first, sizeof *batch.members, error), 0};
     bool ok = batch.members;
-    close_stations(sweep, configurations);
+    close_runners(sweep, configurations);
     for (size_t i = 0; ok && i < end - first; i++) {
         const struct record *earlier = journal_find(journal, configurations[i].batch, i);
         if (!earlier || journal_would_retry(journal, earlier))
@@ -164,7 +191,7 @@ bool sweep_run(const struct plan *plan, struct journal *journal, struct error *e
     while (ok && sweep.done < plan->count) {
         const size_t first = sweep.done, end = plan_batch_end(plan, first);
         for (size_t i = first; i < end; i++)
-            account_of(&sweep, &plan->configurations[i])->next = i + 1;
+            state_of(&sweep, &plan->configurations[i])->next = i + 1;
         ok = run_batch(&sweep, first, end, journal, error);
         sweep.done = end;
     }

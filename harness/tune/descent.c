@@ -15,8 +15,8 @@ enum {
 static const double PROMISING_FACTOR = 1.5;
 
 struct descent {
-    struct station *station;
-    size_t query;
+    struct runner *runner;
+    const struct task *task;
     const struct sweep_options *options;
     double deadline_s;
     bool is_cut_short;
@@ -42,7 +42,7 @@ static void values_of(const struct descent *descent, enum tunable tunable, const
     struct axes open = {0};
     open.words[tunable] = (struct text_list){{"all"}, 1};
     axis_values(is_open(descent, tunable) ? &open : &descent->options->axes, tunable,
-                device_kernel(descent->station->device, kernel), values);
+                target_kernel(descent->runner->target, kernel), values);
     qsort(values->values, values->count, sizeof *values->values, by_value);
 }
 
@@ -50,7 +50,7 @@ static struct candidate *find(struct descent *descent, const struct settings *se
 {
     for (size_t i = 0; i < descent->count; i++) {
         const struct trial *trial = &descent->candidates[i].trial;
-        if (settings_equal(&trial->request, settings) ||
+        if (settings_order(&trial->request, settings) == 0 ||
             (trial->starts && strcmp(trial->request.kernel, settings->kernel) == 0 &&
              memcmp(trial->latest.settings.tunables, settings->tunables,
                     sizeof settings->tunables) == 0))
@@ -71,11 +71,11 @@ static bool enter(struct descent *descent, const struct settings *settings,
         return true;
     }
     struct candidate *candidate = *entered = &descent->candidates[descent->count++];
-    candidate->trial = (struct trial){descent->station, descent->query, .request = *settings};
+    candidate->trial = (struct trial){descent->runner, descent->task, .request = *settings};
     candidate->trial.expected_s = descent->candidates[0].trial.expected_s;
     if (!trial_rehearse(&candidate->trial, error))
         return false;
-    /* The backend's own choice may be one that we have already. */
+    /* The solver's own choice may be one that we have already. */
     if (candidate->trial.status == STATUS_OK)
         *entered = find(descent, &candidate->trial.latest.settings);
     return true;
@@ -94,17 +94,16 @@ static struct settings first_settings(const struct descent *descent,
     return settings;
 }
 
-/* Lanes x rows must suit the query's length. So the backend chooses the rows for each number of
- * lanes, and the lanes are held where they are while the rows vary. */
 static struct settings step(const struct descent *descent, const struct trial *from,
                             enum tunable tunable, long value)
 {
     struct settings settings = from->request;
     settings.tunables[tunable] = (int)value;
-    if (tunable == TUNABLE_LANES && is_open(descent, TUNABLE_ROWS))
-        settings.tunables[TUNABLE_ROWS] = 0;
-    if (tunable == TUNABLE_ROWS && from->starts)
-        settings.tunables[TUNABLE_LANES] = from->latest.settings.tunables[TUNABLE_LANES];
+    const enum tunable next = tunable + 1;
+    if (next < TUNABLE_COUNT && tunable_infos[next].follows_previous && is_open(descent, next))
+        settings.tunables[next] = 0;
+    if (tunable > 0 && tunable_infos[tunable].follows_previous)
+        settings.tunables[tunable - 1] = trial_settings(from)->tunables[tunable - 1];
     return settings;
 }
 
@@ -114,22 +113,22 @@ static bool challenge(struct descent *descent, const struct settings *settings, 
                       struct candidate **best, bool *kept_up, struct error *error)
 {
     struct candidate *challengers[LIST_MAX];
-    struct heat heat = {0};
-    heat_add(&heat, *best);
+    struct race race = {0};
+    race_add(&race, *best);
     for (size_t i = 0; i < count; i++) {
         if (!enter(descent, &settings[i], &challengers[i], error))
             return false;
         if (challengers[i] && challengers[i]->trial.sample_count == 0)
-            heat_add(&heat, challengers[i]);
+            race_add(&race, challengers[i]);
     }
-    if (!heat_race(&heat, error))
+    if (!race_run(&race, error))
         return false;
-    if (heat.count > 0)
-        *best = heat.entrants[0];
+    if (race.count > 0)
+        *best = race.entrants[0];
 
     *kept_up = false;
     for (size_t i = 0; i < count; i++)
-        *kept_up |= challengers[i] && (challengers[i] == *best || challengers[i]->is_contender ||
+        *kept_up |= challengers[i] && (challengers[i] == *best || challengers[i]->has_survived ||
                                        challengers[i]->trial.status != STATUS_OK);
     return true;
 }
@@ -139,7 +138,7 @@ static bool walk_axis(struct descent *descent, enum tunable tunable, struct cand
                       struct error *error)
 {
     const struct trial *from = &(*best)->trial;
-    const int origin = (from->starts ? &from->latest.settings : &from->request)->tunables[tunable];
+    const int origin = trial_settings(from)->tunables[tunable];
     struct number_list values;
     values_of(descent, tunable, from->request.kernel, &values);
 
@@ -156,15 +155,16 @@ static bool walk_axis(struct descent *descent, enum tunable tunable, struct cand
     return true;
 }
 
-/* The rows are the exception: each value pads the query differently, so all are tried once. */
-static bool scan_rows(struct descent *descent, struct candidate **best, struct error *error)
+/* Along a jagged axis, all values are tried once. */
+static bool scan_axis(struct descent *descent, enum tunable tunable, struct candidate **best,
+                      struct error *error)
 {
     struct number_list values;
     struct settings settings[LIST_MAX];
     bool kept_up;
-    values_of(descent, TUNABLE_ROWS, (*best)->trial.request.kernel, &values);
+    values_of(descent, tunable, (*best)->trial.request.kernel, &values);
     for (size_t i = 0; i < values.count; i++)
-        settings[i] = step(descent, &(*best)->trial, TUNABLE_ROWS, values.values[i]);
+        settings[i] = step(descent, &(*best)->trial, tunable, values.values[i]);
     return challenge(descent, settings, values.count, best, &kept_up, error);
 }
 
@@ -174,8 +174,9 @@ static bool descend(struct descent *descent, struct candidate **best, struct err
     for (int i = 0; i < PASSES_MAX * TUNABLE_COUNT && unchanged < TUNABLE_COUNT; i++) {
         const enum tunable tunable = (enum tunable)(i % TUNABLE_COUNT);
         const struct candidate *before = *best;
-        if (i == TUNABLE_ROWS ? !scan_rows(descent, best, error)
-                              : !walk_axis(descent, tunable, best, error))
+        const bool scans = i < TUNABLE_COUNT && tunable_infos[tunable].is_jagged;
+        if (scans ? !scan_axis(descent, tunable, best, error)
+                  : !walk_axis(descent, tunable, best, error))
             return false;
         unchanged = *best == before ? unchanged + 1 : 1;
     }
@@ -183,39 +184,39 @@ static bool descend(struct descent *descent, struct candidate **best, struct err
 }
 
 /* One starting point for each kernel; the hint may take its own kernel's place. */
-static bool start_kernels(struct descent *descent, const struct settings *hint, struct heat *starts,
+static bool start_kernels(struct descent *descent, const struct settings *hint, struct race *starts,
                           struct error *error)
 {
     static const struct text_list all = {{"all"}, 1};
     const struct text_list *names = &descent->options->selection.kernels;
     const struct kernel_info *kernels[KERNELS_MAX];
     const size_t count =
-        selection_kernels(names->count ? names : &all, descent->station->device, kernels);
+        selection_kernels(names->count ? names : &all, descent->runner->target, kernels);
 
     for (size_t k = 0; k < count; k++) {
         if (kernels[k]->unavailable[0])
             continue;
         const struct settings settings = first_settings(descent, kernels[k]);
         struct candidate *first, *hinted = NULL;
-        struct heat heat = {0};
+        struct race race = {0};
         if (!enter(descent, &settings, &first, error) ||
             (hint && strcmp(hint->kernel, settings.kernel) == 0 &&
              !enter(descent, hint, &hinted, error)))
             return false;
-        heat_add(&heat, first);
-        heat_add(&heat, hinted);
-        if (!heat_race(&heat, error))
+        race_add(&race, first);
+        race_add(&race, hinted);
+        if (!race_run(&race, error))
             return false;
         if (first) /* even one that failed has neighbours that may run */
-            starts->entrants[starts->count++] = heat.count ? heat.entrants[0] : first;
+            starts->entrants[starts->count++] = race.count ? race.entrants[0] : first;
     }
     return true;
 }
 
-static bool tune_kernels(struct descent *descent, const struct settings *hint, struct heat *bests,
+static bool tune_kernels(struct descent *descent, const struct settings *hint, struct race *bests,
                          struct error *error)
 {
-    struct heat starts = {0};
+    struct race starts = {0};
     if (!start_kernels(descent, hint, &starts, error))
         return false;
 
@@ -236,18 +237,16 @@ static bool tune_kernels(struct descent *descent, const struct settings *hint, s
         if (is_promising && !descend(descent, &starts.entrants[k], error))
             return false;
         if (is_promising)
-            heat_add(bests, starts.entrants[k]);
+            race_add(bests, starts.entrants[k]);
     }
     return true;
 }
 
-static struct finalist finalist_of(const struct descent *descent, const struct candidate *candidate)
+static struct finalist finalist_of(const struct candidate *candidate)
 {
     const struct trial *trial = &candidate->trial;
-    const double cells = (double)workload_cells(descent->station->workload, descent->query);
-    return (struct finalist){trial->request,
-                             trial->starts ? trial->latest.settings : trial->request,
-                             trial->status == STATUS_OK ? gcups_interval(trial_wall_s(trial), cells)
+    return (struct finalist){trial->request, *trial_settings(trial),
+                             trial->status == STATUS_OK ? trial_rate(trial)
                                                         : (struct interval){NAN, NAN, NAN}};
 }
 
@@ -258,7 +257,7 @@ static bool is_allowed(const struct descent *descent, const struct candidate *ca
     const struct trial *trial = &candidate->trial;
     const struct kernel_info *kernels[KERNELS_MAX];
     bool allowed = names->count == 0;
-    for (size_t k = selection_kernels(names, descent->station->device, kernels); k-- > 0;)
+    for (size_t k = selection_kernels(names, descent->runner->target, kernels); k-- > 0;)
         allowed |= strcmp(kernels[k]->name, trial->request.kernel) == 0;
 
     for (enum tunable tunable = 0; allowed && tunable < TUNABLE_COUNT; tunable++) {
@@ -272,21 +271,21 @@ static bool is_allowed(const struct descent *descent, const struct candidate *ca
     return allowed;
 }
 
-static bool hold_final(struct descent *descent, struct heat *heat, double limit_s,
+static bool hold_final(struct descent *descent, struct race *race, double limit_s,
                        struct finding *finding, struct error *error)
 {
     struct candidate *standard = &descent->candidates[0];
     for (size_t i = 0; i < descent->count; i++)
-        if (descent->candidates[i].is_contender && is_allowed(descent, &descent->candidates[i]))
-            heat_add(heat, &descent->candidates[i]);
-    if (!heat_race(heat, error))
+        if (descent->candidates[i].has_survived && is_allowed(descent, &descent->candidates[i]))
+            race_add(race, &descent->candidates[i]);
+    if (!race_run(race, error))
         return false;
 
-    struct heat final = {0};
-    heat_add(&final, standard);
-    for (size_t i = 0; i < heat->count && final.count <= TIES_MAX; i++)
-        heat_add(&final, heat->entrants[i]);
-    if (!heat_measure(&final, limit_s, error))
+    struct race final = {0};
+    race_add(&final, standard);
+    for (size_t i = 0; i < race->count && final.count <= TIES_MAX; i++)
+        race_add(&final, race->entrants[i]);
+    if (!race_measure(&final, limit_s, error))
         return false;
 
     const struct candidate *winner = NULL;
@@ -295,13 +294,13 @@ static bool hold_final(struct descent *descent, struct heat *heat, double limit_
         if (!winner && is_allowed(descent, entrant))
             winner = entrant;
         else if (winner && candidates_tie(winner, entrant))
-            finding->ties[finding->tie_count++] = finalist_of(descent, entrant);
+            finding->ties[finding->tie_count++] = finalist_of(entrant);
     }
-    finding->standard = finalist_of(descent, standard);
+    finding->standard = finalist_of(standard);
     finding->has_winner = winner;
     if (winner) {
-        finding->winner = finalist_of(descent, winner);
-        SET_TEXT(finding->checksum, "%s", winner->trial.latest.checksum);
+        finding->winner = finalist_of(winner);
+        SET_TEXT(finding->hash, "%s", winner->trial.latest.hash);
     }
     return true;
 }
@@ -314,33 +313,31 @@ static void count_failures(struct descent *descent, struct finding *finding)
         if (trial->status == STATUS_OK ||
             (trial->status == STATUS_UNSUPPORTED && finding->has_winner))
             continue;
-        char settings[256];
-        describe_settings(&trial->request, settings, sizeof settings);
+
         if (finding->failed++ == 0)
-            SET_TEXT(finding->first_failure, "%s: %s: %s", settings, status_name(trial->status),
-                     trial->reason);
+            SET_TEXT(finding->first_failure, "%s: %s: %s", settings_describe(&trial->request).text,
+                     status_name(trial->status), trial->reason);
     }
 }
 
-bool descent_find(struct station *station, size_t query, const struct sweep_options *options,
-                  const struct settings *hint, double limit_s, struct finding *finding,
-                  struct error *error)
+bool descent_find(struct runner *runner, const struct task *task,
+                  const struct sweep_options *options, const struct settings *hint, double limit_s,
+                  struct finding *finding, struct error *error)
 {
     struct descent *descent = allocate(1, sizeof *descent, error);
     if (!descent)
         return false;
     const double start_s = now_s();
-    descent->station = station;
-    descent->query = query;
+    descent->runner = runner;
+    descent->task = task;
     descent->options = options;
     descent->deadline_s = start_s + 0.8 * limit_s; /* the rest is for the final */
-    *finding = (struct finding){query, sequence_at(&station->workload->queries, query).length,
-                                .has_winner = false};
+    *finding = (struct finding){.task = task};
 
     const struct settings standard =
-        selection_settings(&options->selection, device_kernel(station->device, "auto"));
+        selection_settings(&options->selection, target_kernel(runner->target, "auto"));
     struct candidate *entered;
-    struct heat bests = {0};
+    struct race bests = {0};
     const bool ok = enter(descent, &standard, &entered, error) &&
                     tune_kernels(descent, hint, &bests, error) &&
                     hold_final(descent, &bests, (now_s() - start_s) / 8, finding, error);

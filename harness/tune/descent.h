@@ -1,4 +1,4 @@
-/* Finds the fastest settings for one query on one device.
+/* Finds the fastest settings for one task on one target.
  *
  * Compiling costs more than measuring, so the search tries few settings: it races the kernels,
  * then for each promising kernel races the values of one tunable at a time, until none improves.
@@ -12,15 +12,14 @@ enum {
     TIES_MAX = 4
 };
 
-/* Plain data. */
 struct finding {
-    size_t query, query_length;
+    const struct task *task;
     bool has_winner;
-    bool is_complete; /* the search was not cut short by its time limit */
-    char checksum[HASH_TEXT_SIZE];
+    bool is_complete;          /* the search was not cut short by its time limit */
+    char hash[HASH_TEXT_SIZE]; /* of the winner's answer */
     struct finalist {
         struct settings request, used;
-        struct interval gcups; /* NAN for a default that failed */
+        struct interval rate; /* NAN for a default that failed */
     } winner, standard, ties[TIES_MAX];
     size_t tie_count;
     size_t tried, failed;
@@ -29,6 +28,6 @@ struct finding {
 
 /* Searches the kernels and axes that the options allow: all, where they name none. `hint` may be
  * NULL, or settings that are likely to be good. */
-bool descent_find(struct station *station, size_t query, const struct sweep_options *options,
-                  const struct settings *hint, double limit_s, struct finding *finding,
-                  struct error *error);
+bool descent_find(struct runner *runner, const struct task *task,
+                  const struct sweep_options *options, const struct settings *hint, double limit_s,
+                  struct finding *finding, struct error *error);

@@ -14,14 +14,14 @@ static const double NOTICEABLE_SHARE = 0.01;
  * median. Noise only ever adds time, so an unlucky sample does not put a good setting out. */
 static const double MARGINS[] = {0.30, 0.12, 0.06, 0.04, 0.03, 0.02, 0.02};
 
-void heat_add(struct heat *heat, struct candidate *candidate)
+void race_add(struct race *race, struct candidate *candidate)
 {
     if (!candidate || candidate->trial.status != STATUS_OK)
         return;
-    for (size_t i = 0; i < heat->count; i++)
-        if (heat->entrants[i] == candidate)
+    for (size_t i = 0; i < race->count; i++)
+        if (race->entrants[i] == candidate)
             return;
-    heat->entrants[heat->count++] = candidate;
+    race->entrants[race->count++] = candidate;
 }
 
 double candidate_median_s(const struct candidate *candidate)
@@ -44,84 +44,84 @@ bool candidates_tie(const struct candidate *a, const struct candidate *b)
            fabs(left.median / right.median - 1) <= NOTICEABLE_SHARE;
 }
 
-static void drop_losers(struct heat *heat, double margin)
+static void drop_losers(struct race *race, double margin)
 {
     double leader_s = INFINITY;
-    for (size_t i = 0; i < heat->count; i++) {
-        trial_review(&heat->entrants[i]->trial);
-        if (heat->entrants[i]->trial.status == STATUS_OK)
-            leader_s = MIN(leader_s, candidate_median_s(heat->entrants[i]));
+    for (size_t i = 0; i < race->count; i++) {
+        trial_review(&race->entrants[i]->trial);
+        if (race->entrants[i]->trial.status == STATUS_OK)
+            leader_s = MIN(leader_s, candidate_median_s(race->entrants[i]));
     }
     size_t kept = 0;
-    for (size_t i = 0; i < heat->count; i++) {
-        struct candidate *entrant = heat->entrants[i];
-        entrant->is_contender =
+    for (size_t i = 0; i < race->count; i++) {
+        struct candidate *entrant = race->entrants[i];
+        entrant->has_survived =
             entrant->trial.status == STATUS_OK && best_s(entrant) <= leader_s * (1 + margin);
-        if (entrant->is_contender)
-            heat->entrants[kept++] = entrant;
+        if (entrant->has_survived)
+            race->entrants[kept++] = entrant;
     }
-    heat->count = kept;
+    race->count = kept;
 }
 
-static bool run_round(struct heat *heat, size_t round, double margin, struct error *error)
+static bool run_round(struct race *race, size_t round, double margin, struct error *error)
 {
     struct trial *trials[CANDIDATES_MAX];
-    for (size_t i = 0; i < heat->count; i++) {
-        trials[i] = &heat->entrants[i]->trial;
+    for (size_t i = 0; i < race->count; i++) {
+        trials[i] = &race->entrants[i]->trial;
         if (round == 0)
             trials[i]->sample_count = 0;
     }
-    if (!trials_sample_round(trials, heat->count, round, error))
+    if (!trials_sample_round(trials, race->count, round, error))
         return false;
-    drop_losers(heat, margin);
+    drop_losers(race, margin);
     return true;
 }
 
-static void rank(struct heat *heat, const struct candidate *incumbent)
+static void rank(struct race *race, const struct candidate *incumbent)
 {
     double times_s[CANDIDATES_MAX];
-    for (size_t i = 0; i < heat->count; i++) {
-        struct candidate *entrant = heat->entrants[i];
+    for (size_t i = 0; i < race->count; i++) {
+        struct candidate *entrant = race->entrants[i];
         const double time_s =
             candidate_median_s(entrant) * (entrant == incumbent ? 1 - NOTICEABLE_SHARE : 1);
         size_t place = i;
         for (; place > 0 && times_s[place - 1] > time_s; place--) {
             times_s[place] = times_s[place - 1];
-            heat->entrants[place] = heat->entrants[place - 1];
+            race->entrants[place] = race->entrants[place - 1];
         }
         times_s[place] = time_s;
-        heat->entrants[place] = entrant;
+        race->entrants[place] = entrant;
     }
 }
 
-bool heat_race(struct heat *heat, struct error *error)
+bool race_run(struct race *race, struct error *error)
 {
-    const struct candidate *incumbent = heat->count ? heat->entrants[0] : NULL;
-    for (size_t round = 0; round < COUNT_OF(MARGINS) && heat->count > 1; round++)
-        if (!run_round(heat, round, MARGINS[round], error))
+    const struct candidate *incumbent = race->count ? race->entrants[0] : NULL;
+    for (size_t round = 0; round < COUNT_OF(MARGINS) && race->count > 1; round++)
+        if (!run_round(race, round, MARGINS[round], error))
             return false;
-    rank(heat, incumbent);
+    rank(race, incumbent);
     return true;
 }
 
-static bool is_settled(const struct heat *heat)
+static bool is_settled(const struct race *race)
 {
-    for (size_t i = 0; i < heat->count; i++)
-        if (!trial_is_settled(&heat->entrants[i]->trial, NOTICEABLE_SHARE))
+    for (size_t i = 0; i < race->count; i++)
+        if (!trial_is_settled(&race->entrants[i]->trial, NOTICEABLE_SHARE))
             return false;
     return true;
 }
 
-bool heat_measure(struct heat *heat, double limit_s, struct error *error)
+bool race_measure(struct race *race, double limit_s, struct error *error)
 {
-    const struct candidate *incumbent = heat->count ? heat->entrants[0] : NULL;
+    const struct candidate *incumbent = race->count ? race->entrants[0] : NULL;
     const double deadline_s = now_s() + limit_s;
     for (size_t round = 0; round < MEASURE_ROUNDS_MAX; round++) {
-        if (round >= CONFIDENT_SAMPLES_MIN && (is_settled(heat) || now_s() > deadline_s))
+        if (round >= CONFIDENT_SAMPLES_MIN && (is_settled(race) || now_s() > deadline_s))
             break;
-        if (!run_round(heat, round, INFINITY, error))
+        if (!run_round(race, round, INFINITY, error))
             return false;
     }
-    rank(heat, incumbent);
+    rank(race, incumbent);
     return true;
 }

@@ -1,4 +1,4 @@
-/* Races settings against one another on one query: all are sampled in interleaved rounds, and a
+/* Races settings against one another on one task: all are sampled in interleaved rounds, and a
  * clear loser leaves early. These functions fail only as a trial's do. */
 #pragma once
 
@@ -10,24 +10,24 @@ enum {
 
 struct candidate {
     struct trial trial;
-    bool is_contender; /* it lasted to the end of its latest race */
+    bool has_survived; /* it lasted to the end of its latest race */
 };
 
 /* Candidates, each at most once. It does not own them. */
-struct heat {
+struct race {
     struct candidate *entrants[CANDIDATES_MAX];
     size_t count;
 };
 
 /* Passes over NULL, one that is there already, and one that has failed. */
-void heat_add(struct heat *heat, struct candidate *candidate);
+void race_add(struct race *race, struct candidate *candidate);
 
-/* Leaves the survivors in the heat with fresh samples, fastest first; none if all failed. The
+/* Leaves the survivors in the race with fresh samples, fastest first; none if all failed. The
  * first entrant keeps its place unless another is noticeably faster. */
-bool heat_race(struct heat *heat, struct error *error);
+bool race_run(struct race *race, struct error *error);
 
 /* The same without dropping any, and for as long as their medians are unsure, or `limit_s`. */
-bool heat_measure(struct heat *heat, double limit_s, struct error *error);
+bool race_measure(struct race *race, double limit_s, struct error *error);
 
 /* Whether measurement cannot tell the two apart. */
 bool candidates_tie(const struct candidate *a, const struct candidate *b);

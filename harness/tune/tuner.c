@@ -2,118 +2,152 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "harness/sweep/pace.h"
-#include "support/basics.h"
 #include "support/memory.h"
 
-/* About what a descent takes, counted in searches with the default settings. */
-static const double SEARCHES_PER_QUERY = 200;
+/* About what a descent takes, counted in runs with the default settings. */
+static const double RUNS_PER_TASK = 200;
 
-/* One finding for each distinct length above 0, rising. */
-static bool list_queries(const struct workload *workload, struct tuned_device *tuned,
-                         struct error *error)
+const struct input *next_problem(const struct input *input)
 {
-    uint32_t *longest_first = sequence_set_by_length(&workload->queries, error);
-    tuned->findings = allocate(workload->queries.count, sizeof *tuned->findings, error);
-    const bool ok = longest_first && tuned->findings;
-    size_t previous = 0;
-    for (size_t i = workload->queries.count; ok && i-- > 0;) {
-        const size_t length = sequence_at(&workload->queries, longest_first[i]).length;
-        if (length > previous)
-            tuned->findings[tuned->finding_count++].query = longest_first[i];
-        previous = length;
-    }
-    free(longest_first);
+    const char *problem = or_empty(input->problem);
+    while (input && strcmp(or_empty(input->problem), problem) == 0)
+        input = input->next;
+    return input;
+}
+
+/* Adds a finding for each distinct size above 0. */
+static bool list_tasks(const struct input *input, struct tuned_target *tuned, struct error *error)
+{
+    const struct task **tasks = input_tasks_by_size(input, error);
+    const bool ok =
+        tasks && reserve(&tuned->findings, &tuned->finding_capacity,
+                         tuned->finding_count + input->task_count, sizeof *tuned->findings, error);
+    for (size_t i = 0; ok && i < input->task_count; i++)
+        if (tasks[i]->size > (i ? tasks[i - 1]->size : 0))
+            tuned->findings[tuned->finding_count++] = (struct finding){.task = tasks[i]};
+    free(tasks);
     return ok;
 }
 
-/* Settings that suit a half-empty device may not suit a full one, so larger is better. */
-static bool choose_workload(const struct sweep_setup *setup, struct tuned_device *tuned,
-                            struct error *error)
+static const struct task *same_task_in(const struct input *input, const struct task *task)
 {
-    const struct workload *largest = &setup->workloads[setup->workload_count - 1];
-    tuned->workload = setup->workloads;
-    if (tuned->workload == largest || tuned->finding_count == 0)
+    return &input->tasks[task - task->input->tasks];
+}
+
+/* Moves the findings of `base` to the largest of its scaled-up inputs that the budget allows:
+ * settings that suit a half-empty device may not suit a full one. */
+static bool scale_up(const struct sweep_setup *setup, const struct target *target,
+                     const struct input *base, struct finding *findings, size_t count,
+                     struct error *error)
+{
+    const struct input *largest = base;
+    while (largest->next && largest->next->is_scaled_up)
+        largest = largest->next;
+    if (largest == base || count == 0)
         return true;
 
     const struct plan_inputs inputs = sweep_setup_inputs(setup);
     struct pace pace = {.method = &setup->method};
     struct configuration configuration = {
-        .device = tuned->device,
-        .workload = largest,
-        .query = tuned->findings[0].query,
-        .request =
-            selection_settings(&setup->options.selection, device_kernel(tuned->device, "auto"))};
+        .target = target,
+        .task = same_task_in(largest, findings->task),
+        .request = selection_settings(&setup->options.selection, target_kernel(target, "auto"))};
     if (!pace_probe(&pace, &configuration, &inputs, error))
         return false;
-
-    for (const struct workload *workload = setup->workloads; workload <= largest; workload++) {
-        configuration.cells = 0;
-        for (size_t i = 0; i < tuned->finding_count; i++)
-            configuration.cells += workload_cells(workload, tuned->findings[i].query);
-        if (SEARCHES_PER_QUERY * pace_search_s(&pace, &configuration) <= setup->method.budget_s)
-            tuned->workload = workload;
+    for (const struct input *input = base->next; input != largest->next; input = input->next) {
+        double seconds = 0;
+        for (size_t i = 0; i < count; i++) {
+            configuration.task = same_task_in(input, findings[i].task);
+            seconds += RUNS_PER_TASK * pace_run_s(&pace, &configuration);
+        }
+        for (size_t i = 0; seconds <= setup->method.budget_s && i < count; i++)
+            findings[i].task = same_task_in(input, findings[i].task);
     }
     return true;
 }
 
-static bool tune_queries(const struct sweep_setup *setup, struct station *station,
-                         struct tuned_device *tuned, double start_s, struct error *error)
+static int by_size(const void *left, const void *right)
 {
+    const struct finding *a = left, *b = right;
+    return COMPARE(a->task->size, b->task->size);
+}
+
+static bool choose_tasks(const struct sweep_setup *setup, struct tuned_target *tuned,
+                         struct error *error)
+{
+    const struct input *end = next_problem(tuned->input);
+    for (const struct input *input = tuned->input; input != end; input = input->next) {
+        const size_t first = tuned->finding_count;
+        if (!input->is_scaled_up && (!list_tasks(input, tuned, error) ||
+                                     !scale_up(setup, tuned->target, input, tuned->findings + first,
+                                               tuned->finding_count - first, error)))
+            return false;
+    }
+    if (tuned->finding_count > 0) {
+        qsort(tuned->findings, tuned->finding_count, sizeof *tuned->findings, by_size);
+        tuned->input = tuned->findings->task->input;
+    }
+    return true;
+}
+
+static void show_progress(struct progress *progress, const struct tuned_target *tuned, size_t index,
+                          double spent_s)
+{
+    const struct device *device = tuned->target->device;
+    const double to_do = (double)(tuned->finding_count - index);
+    char activity[400];
+    SET_TEXT(activity, "tuning %s, %s, on %s", device->backend->name,
+             task_phrase(tuned->findings[index].task).text, device->info.name);
+    progress_show(progress, index, tuned->finding_count,
+                  index ? spent_s / (double)index * to_do : NAN, activity);
+}
+
+bool tuner_tune(const struct sweep_setup *setup, struct verifier *verifier,
+                struct tuned_target *tuned, struct error *error)
+{
+    const double start_s = now_s();
+    const struct plan_inputs inputs = sweep_setup_inputs(setup);
     struct progress progress = {0};
+    struct runner runner = {0};
     const struct settings *hint = NULL;
-    bool ok = true;
+    double lost_s = 0;
+
+    bool ok = choose_tasks(setup, tuned, error);
     for (size_t i = 0; ok && i < tuned->finding_count; i++) {
         struct finding *finding = &tuned->findings[i];
-        const double spent_s = now_s() - start_s, to_do = (double)(tuned->finding_count - i);
-        char activity[400];
-        SET_TEXT(activity, "tuning %s, query of %zu, on %s", station->device->backend->name,
-                 sequence_at(&station->workload->queries, finding->query).length,
-                 station->device->info.name);
-        progress_show(&progress, i, tuned->finding_count, i ? spent_s / (double)i * to_do : NAN,
-                      activity);
-
-        const double limit_s = (setup->method.budget_s - spent_s + station->lost_s) / to_do;
-        ok = descent_find(station, finding->query, &setup->options, hint, limit_s, finding, error);
+        const double spent_s = now_s() - start_s;
+        show_progress(&progress, tuned, i, spent_s);
+        if (runner.input != finding->task->input) {
+            lost_s += runner.lost_s;
+            worker_destroy(runner.worker);
+            ok = plan_open_runner(&runner, &inputs, tuned->target, finding->task->input, verifier,
+                                  error);
+        }
+        const double left_s = setup->method.budget_s - spent_s + lost_s + runner.lost_s;
+        ok = ok && descent_find(&runner, finding->task, &setup->options, hint,
+                                left_s / (double)(tuned->finding_count - i), finding, error);
         if (finding->has_winner)
             hint = &finding->winner.request;
     }
     progress_clear(&progress);
-    return ok;
-}
-
-bool tuner_tune(const struct sweep_setup *setup, struct verifier *const *verifiers,
-                struct tuned_device *tuned, struct error *error)
-{
-    const double start_s = now_s();
-    if (!list_queries(setup->workloads, tuned, error) || !choose_workload(setup, tuned, error))
-        return false;
-
-    const struct plan_inputs inputs = sweep_setup_inputs(setup);
-    const struct worker_setup worker = plan_worker_setup(&inputs, tuned->device, tuned->workload);
-    struct station station = {.device = tuned->device,
-                              .workload = tuned->workload,
-                              .worker = worker_create(&worker, error),
-                              .verifier = verifiers[tuned->workload - setup->workloads],
-                              .timeout_s = setup->method.timeout_s};
-    const bool ok = station.worker && tune_queries(setup, &station, tuned, start_s, error);
-    worker_destroy(station.worker);
+    worker_destroy(runner.worker);
     tuned->seconds = now_s() - start_s;
     return ok;
 }
 
-void tuner_review(const struct verifier *verifier, struct tuned_device *tuned)
+void tuner_review(const struct verifier *verifier, struct tuned_target *tuned)
 {
     for (size_t i = 0; i < tuned->finding_count; i++) {
         struct finding *finding = &tuned->findings[i];
-        const char *retraction =
-            finding->has_winner ? verifier_retraction(verifier, finding->query, finding->checksum)
-                                : NULL;
-        if (!retraction)
+        char reason[REASON_SIZE];
+        if (!finding->has_winner ||
+            !verifier_retracts(verifier, finding->task, finding->hash, reason))
             continue;
         finding->has_winner = false;
         finding->failed++;
-        SET_TEXT(finding->first_failure, "the winner: wrong: %s", retraction);
+        SET_TEXT(finding->first_failure, "the winner: wrong: %s", reason);
     }
 }

@@ -1,33 +1,33 @@
 /* What passes between worker.c, in the parent, and serve.c, in the child. The child sends one
- * reply when it has loaded the database, then one for each request. */
+ * reply when it has loaded the input, then one for each request. */
 #pragma once
 
 #include "harness/worker/worker.h"
 
 struct request {
     enum request_kind {
-        REQUEST_SEARCH,
+        REQUEST_RUN,
         REQUEST_COUNTERS,
         REQUEST_POWER,
         REQUEST_CEILING,
     } kind;
     struct settings settings;
-    size_t query;
+    const struct task *task; /* the child inherited it at the same address */
 };
 
 struct reply {
     bool succeeded;
-    bool is_spent; /* the backend can now only be closed */
+    bool is_spent; /* the solver can now only be closed */
     uint64_t peak_memory_bytes;
 };
 
 /* Memory that both processes map. It is the child's from a request until the reply. */
 struct exchange {
     struct error error;
-    struct search_result search;
+    struct run_result run;
     struct counter_values counters;
-    double watts, ceiling_gcups;
-    _Alignas(64) int32_t scores[];
+    double watts, ceiling_rate;
+    _Alignas(64) uint32_t answer[];
 };
 
 struct serve_context {
@@ -37,3 +37,8 @@ struct serve_context {
 
 /* The child's whole life; `context` is a struct serve_context. */
 void serve(int socket, void *context);
+
+static inline size_t answer_bytes(const struct input *input)
+{
+    return (input->answer_words + input->spare_words) * sizeof(uint32_t);
+}

@@ -1,30 +1,27 @@
-/* The inside of a worker: the only place where a search is timed. */
+/* The inside of a worker: the only place where a run is timed. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 
 #include "harness/devices/allocation.h"
 #include "harness/probes/contention.h"
-#include "harness/worker/process.h"
 #include "harness/worker/protocol.h"
 #include "support/basics.h"
-#include "support/memory.h"
+#include "support/process.h"
 
-/* Reading sensors can take longer than a small search. */
+/* Reading sensors can take longer than a small task. */
 static const double SENSOR_PERIOD_S = 0.025;
 
-/* So can looking for contention, which is left out after a search shorter than this. */
+/* So can looking for contention, which is left out after a run shorter than this. */
 static const double CONTENTION_WORTH_S = 50e-6;
 
 struct server {
     const struct backend *backend;
-    const struct workload *workload;
+    const struct solver *solver;
     struct exchange *exchange;
-    void *state;
-    int32_t *reverse_scores;
-    size_t query;
-    bool search_failed;
+    void *device, *state;
+    const struct task *task;
+    bool run_failed;
     double last_wait_s;
 
     struct counters *counters;
@@ -37,8 +34,7 @@ struct server {
 static bool open_server(struct server *server, const struct worker_setup *setup,
                         struct error *error)
 {
-    const struct device *device = setup->device;
-    const struct workload *workload = setup->workload;
+    const struct device *device = setup->target->device;
 
     allocation_limit_drivers();
     if (setup->counters &&
@@ -46,55 +42,44 @@ static bool open_server(struct server *server, const struct worker_setup *setup,
         return false;
     if (setup->read_sensors && !(server->sensors = sensors_open(&device->info, "/sys", error)))
         return false;
-    if (workload->both_strands &&
-        !(server->reverse_scores = allocate(workload->database.count, sizeof(int32_t), error)))
+    if (server->backend->open && !(server->device = server->backend->open(
+                                       device->driver, device->index, &setup->caps, error)))
         return false;
-    server->state = server->backend->open(device->driver, device->index, &setup->caps, error);
-    return server->state &&
-           server->backend->load(server->state, &workload->database, &workload->scoring, error);
+    return !server->solver->load ||
+           (server->state = server->solver->load(server->device, setup->input, error));
 }
 
 static void close_server(struct server *server)
 {
     if (server->state)
-        server->backend->close(server->state);
+        server->solver->close(server->state);
+    if (server->device && server->backend->close)
+        server->backend->close(server->device);
     if (server->sensors)
         sensors_close(server->sensors);
     if (server->counters)
         counters_close(server->counters);
-    free(server->reverse_scores);
 }
 
-static bool search_strand(struct server *server, const struct sequence_set *queries,
-                          int32_t *scores, struct search_report *report, struct error *error)
+static bool reset(struct server *server, struct error *error)
 {
-    *report = (struct search_report){.kernel_s = NAN, .transfer_s = NAN};
-    server->search_failed = !server->backend->search(
-        server->state, sequence_at(queries, server->query), scores, report, error);
-    return !server->search_failed;
+    server->exchange->run.report = (struct run_report){.kernel_s = NAN, .transfer_s = NAN};
+    server->run_failed = server->solver->reset && !server->solver->reset(server->state, error);
+    return !server->run_failed;
 }
 
-static bool search(void *context, struct error *error)
+static bool run(struct server *server, struct error *error)
 {
-    struct server *server = context;
-    const struct workload *workload = server->workload;
-    int32_t *scores = server->exchange->scores;
-    struct search_report *report = &server->exchange->search.report, reverse;
+    struct exchange *exchange = server->exchange;
+    server->run_failed = !server->solver->run(server->state, server->task, exchange->answer,
+                                              &exchange->run.report, error);
+    return !server->run_failed;
+}
 
-    if (!search_strand(server, &workload->queries, scores, report, error))
-        return false;
-    if (!server->reverse_scores)
-        return true;
-    if (!search_strand(server, &workload->reverse_queries, server->reverse_scores, &reverse, error))
-        return false;
-
-    /* Taken as unsigned, a score that was never written stays the larger, and is noticed. */
-    for (size_t i = 0; i < workload->database.count; i++)
-        scores[i] = (int32_t)MAX((uint32_t)scores[i], (uint32_t)server->reverse_scores[i]);
-    report->kernel_s += reverse.kernel_s;
-    report->transfer_s += reverse.transfer_s;
-    report->rescored += reverse.rescored;
-    return true;
+/* For the passes that are not timed. */
+static bool reset_and_run(void *server, struct error *error)
+{
+    return reset(server, error) && run(server, error);
 }
 
 static struct sensor_state read_sensors(struct server *server)
@@ -106,20 +91,19 @@ static struct sensor_state read_sensors(struct server *server)
     return server->sensor_state;
 }
 
-static bool time_search(struct server *server, struct error *error)
+static bool time_run(struct server *server, struct error *error)
 {
-    struct search_result *result = &server->exchange->search;
-    const size_t count = server->workload->database.count;
-
-    /* No score is negative, so a backend cannot pass by leaving the last search's in place. */
-    memset(server->exchange->scores, 0xff, count * sizeof(int32_t));
-    if (server->reverse_scores)
-        memset(server->reverse_scores, 0xff, count * sizeof(int32_t));
+    struct run_result *result = &server->exchange->run;
+    const struct input *input = server->task->input;
+    /* So that a solver cannot pass by leaving the last answer in place. */
+    memset(server->exchange->answer, 0xff, answer_bytes(input));
+    if (!reset(server, error))
+        return false;
 
     const bool watches = server->is_on_cpu && result->wall_s > CONTENTION_WORTH_S;
     const double waited_s = watches ? contention_waited_s() : NAN;
     const double start_s = now_s();
-    if (!search(server, error))
+    if (!run(server, error))
         return false;
     result->wall_s = now_s() - start_s;
     result->waited_s = watches ? contention_waited_s() - waited_s : NAN;
@@ -128,7 +112,7 @@ static bool time_search(struct server *server, struct error *error)
     result->probe_s = watches ? contention_probe_s() : NAN;
 
     result->sensors = read_sensors(server);
-    score_checksum(server->exchange->scores, count, result->checksum);
+    answer_hash(input, server->exchange->answer, result->hash);
     return true;
 }
 
@@ -138,21 +122,21 @@ static bool measure_power(struct server *server, struct error *error)
         server->sensors ? sensors_energy_missing(server->sensors) : "sensors were not asked for";
     if (missing)
         return fail_unsupported(error, "%s", missing);
-    if (!sensors_measure_power(server->sensors, search, server, &server->exchange->watts, error))
+    if (!sensors_measure_power(server->sensors, reset_and_run, server, &server->exchange->watts,
+                               error))
         return false;
     return server->exchange->watts > 0 || fail_unsupported(error, "the sensor gave no reading");
 }
 
 static bool configure(struct server *server, const struct request *request, struct error *error)
 {
-    struct search_result *result = &server->exchange->search;
-    const size_t length = sequence_at(&server->workload->queries, request->query).length;
-    server->query = request->query;
+    struct run_result *result = &server->exchange->run;
+    server->task = request->task;
     result->settings = request->settings;
 
     const double start_s = now_s();
     const bool configured =
-        server->backend->configure(server->state, &result->settings, length, error);
+        server->solver->configure(server->state, server->task, &result->settings, error);
     result->configure_s = now_s() - start_s;
     return configured;
 }
@@ -164,20 +148,21 @@ static bool answer(struct server *server, const struct request *request, struct 
         return false;
 
     switch (request->kind) {
-    case REQUEST_SEARCH:
-        return time_search(server, error);
+    case REQUEST_RUN:
+        return time_run(server, error);
     case REQUEST_COUNTERS:
         if (!server->counters)
             return fail_unsupported(error, "counters were not asked for");
-        return counters_measure(server->counters, search, server, &exchange->counters, error);
+        return counters_measure(server->counters, reset_and_run, server, &exchange->counters,
+                                error);
     case REQUEST_POWER:
         return measure_power(server, error);
     case REQUEST_CEILING:
         break;
     }
-    if (!server->backend->measure_ceiling)
+    if (!server->solver->measure_ceiling)
         return fail_unsupported(error, "this backend has no ceiling probe");
-    return server->backend->measure_ceiling(server->state, &exchange->ceiling_gcups, error);
+    return server->solver->measure_ceiling(server->state, &exchange->ceiling_rate, error);
 }
 
 static bool send_reply(int socket, const struct server *server, bool succeeded)
@@ -185,7 +170,7 @@ static bool send_reply(int socket, const struct server *server, bool succeeded)
     struct rusage usage = {0};
     getrusage(RUSAGE_SELF, &usage);
     const bool was_refused =
-        server->exchange->error.kind == ERROR_UNSUPPORTED && !server->search_failed;
+        server->exchange->error.kind == ERROR_UNSUPPORTED && !server->run_failed;
     const struct reply reply = {succeeded, !succeeded && !was_refused,
                                 (uint64_t)usage.ru_maxrss * 1024};
     return socket_send(socket, &reply, sizeof reply);
@@ -205,10 +190,10 @@ void serve(int socket, void *context)
     const struct serve_context *given = context;
     struct error *error = &given->exchange->error;
     struct server server = {
-        .backend = given->setup->device->backend,
-        .workload = given->setup->workload,
+        .backend = given->setup->target->device->backend,
+        .solver = given->setup->target->solver,
         .exchange = given->exchange,
-        .is_on_cpu = !device_is_accelerator(given->setup->device),
+        .is_on_cpu = !device_is_accelerator(given->setup->target->device),
         .sensor_state = {.clock_mhz = NAN, .temperature_c = NAN},
     };
 

@@ -5,10 +5,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "harness/worker/process.h"
 #include "harness/worker/protocol.h"
 #include "support/basics.h"
 #include "support/memory.h"
+#include "support/process.h"
 
 /* For a healthy worker to close its device. */
 static const double CLOSING_S = 3;
@@ -27,8 +27,7 @@ struct worker *worker_create(const struct worker_setup *setup, struct error *err
     if (!worker)
         return NULL;
     worker->setup = *setup;
-    worker->exchange_size =
-        sizeof(struct exchange) + setup->workload->database.count * sizeof(int32_t);
+    worker->exchange_size = sizeof(struct exchange) + answer_bytes(setup->input);
     worker->exchange = mmap(NULL, worker->exchange_size, PROT_READ | PROT_WRITE,
                             MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (worker->exchange != MAP_FAILED)
@@ -84,54 +83,55 @@ bool worker_start(struct worker *worker, struct error *error)
 }
 
 static bool ask(struct worker *worker, enum request_kind kind, const struct settings *settings,
-                size_t query, struct error *error)
+                const struct task *task, struct error *error)
 {
     if (!worker_start(worker, error))
         return false;
-    const struct request request = {kind, *settings, query};
+    const struct request request = {kind, *settings, task};
     /* If the worker is gone, waiting for its reply finds out why. */
     socket_send(worker->process.socket, &request, sizeof request);
     return await_reply(worker, error);
 }
 
-bool worker_search(struct worker *worker, const struct settings *settings, size_t query,
-                   struct search_result *result, struct error *error)
+bool worker_run(struct worker *worker, const struct settings *settings, const struct task *task,
+                struct run_result *result, struct error *error)
 {
-    if (!ask(worker, REQUEST_SEARCH, settings, query, error))
+    if (!ask(worker, REQUEST_RUN, settings, task, error))
         return false;
-    *result = worker->exchange->search;
+    *result = worker->exchange->run;
     return true;
 }
 
-const int32_t *worker_scores(const struct worker *worker)
+const void *worker_answer(const struct worker *worker)
 {
-    return worker->exchange->scores;
+    return worker->exchange->answer;
 }
 
-bool worker_count_events(struct worker *worker, const struct settings *settings, size_t query,
-                         struct counter_values *values, struct error *error)
+bool worker_count_events(struct worker *worker, const struct settings *settings,
+                         const struct task *task, struct counter_values *values,
+                         struct error *error)
 {
-    if (!ask(worker, REQUEST_COUNTERS, settings, query, error))
+    if (!ask(worker, REQUEST_COUNTERS, settings, task, error))
         return false;
     *values = worker->exchange->counters;
     return true;
 }
 
-bool worker_measure_power(struct worker *worker, const struct settings *settings, size_t query,
-                          double *watts, struct error *error)
+bool worker_measure_power(struct worker *worker, const struct settings *settings,
+                          const struct task *task, double *watts, struct error *error)
 {
-    if (!ask(worker, REQUEST_POWER, settings, query, error))
+    if (!ask(worker, REQUEST_POWER, settings, task, error))
         return false;
     *watts = worker->exchange->watts;
     return true;
 }
 
-bool worker_measure_ceiling(struct worker *worker, const struct settings *settings, size_t query,
-                            double *gcups, struct error *error)
+bool worker_measure_ceiling(struct worker *worker, const struct settings *settings,
+                            const struct task *task, double *rate, struct error *error)
 {
-    if (!ask(worker, REQUEST_CEILING, settings, query, error))
+    if (!ask(worker, REQUEST_CEILING, settings, task, error))
         return false;
-    *gcups = worker->exchange->ceiling_gcups;
+    *rate = worker->exchange->ceiling_rate;
     return true;
 }
 

@@ -9,16 +9,14 @@
 #include <omp.h>
 #include <stdlib.h>
 
-#include "backends/backend.h"
-#include "harness/statistics.h"
+#include "kernels/smith_waterman/solvers.h"
 #include "support/basics.h"
 #include "support/memory.h"
-#include "workloads/preset.h"
-
-extern const struct backend simd_backend;
+#include "support/statistics.h"
 
 enum {
-    ROUNDS = 30
+    ROUNDS = 30,
+    PAPER_DATABASE_SIZE = 565928,
 };
 
 enum way {
@@ -28,47 +26,47 @@ enum way {
     WAY_COUNT
 };
 
-struct search {
-    struct sequence_set database;
+struct share {
+    struct search search;
+    struct input input;
     void *state;
     int32_t *scores;
 };
 
 struct bench {
     int threads;
-    struct search whole, *shares;
+    struct share whole, *shares;
 };
 
-static bool search_open(struct search *search, const struct scoring *scoring, int threads,
-                        struct error *error)
+static bool part_open(struct share *part, int threads, struct error *error)
 {
     struct settings settings = {.tunables[TUNABLE_THREADS] = threads};
-    return (search->scores = allocate(search->database.count, sizeof *search->scores, error)) &&
-           (search->state = simd_backend.open(0, 0, &(struct device_caps){0}, error)) &&
-           simd_backend.load(search->state, &search->database, scoring, error) &&
-           simd_backend.configure(search->state, &settings, 0, error);
+    part->input.data = &part->search;
+    return (part->scores = allocate(part->search.database.count, sizeof *part->scores, error)) &&
+           (part->state = search_simd_solver.load(NULL, &part->input, error)) &&
+           search_simd_solver.configure(part->state, NULL, &settings, error);
 }
 
-static void search_close(struct search *search)
+static void part_close(struct share *part)
 {
-    if (search->state)
-        simd_backend.close(search->state);
-    free(search->scores);
+    if (part->state)
+        search_simd_solver.close(part->state);
+    free(part->scores);
 }
 
 /* Returns 0 on failure. */
-static double search_gcups(const struct search *search, struct sequence query)
+static double search_gcups(const struct share *part, size_t query)
 {
-    struct search_report report = {0};
+    const struct task task = {&part->input, .index = query};
+    struct run_report report = {0};
     struct error error;
     const double start_s = now_s();
-    if (!simd_backend.search(search->state, query, search->scores, &report, &error))
+    if (!search_simd_solver.run(part->state, &task, part->scores, &report, &error))
         return 0;
-    return (double)(query.length * search->database.residue_count) / (now_s() - start_s) / 1e9;
+    return (double)search_cells(&part->search, query) / (now_s() - start_s) / 1e9;
 }
 
-static double gcups_per_thread(const struct bench *bench, struct sequence query, enum way way,
-                               int round)
+static double gcups_per_thread(const struct bench *bench, size_t query, enum way way, int round)
 {
     if (way == ALONE)
         return search_gcups(&bench->shares[round % bench->threads], query);
@@ -83,7 +81,7 @@ static double gcups_per_thread(const struct bench *bench, struct sequence query,
 static bool scores_agree(const struct bench *bench, struct error *error)
 {
     const size_t threads = (size_t)bench->threads;
-    for (size_t i = 0; i < bench->whole.database.count; i++)
+    for (size_t i = 0; i < bench->whole.search.database.count; i++)
         if (bench->whole.scores[i] != bench->shares[i % threads].scores[i / threads])
             return fail(error, "subject %zu scores differently in its share", i + 1);
     return true;
@@ -98,7 +96,7 @@ static void print_ratio(const char *name, const double *above, const double *bel
     printf("  %-44s %.2f (%.2f to %.2f)\n", name, ratio.median, ratio.low, ratio.high);
 }
 
-static bool measure(const struct bench *bench, struct sequence query, struct error *error)
+static bool measure(const struct bench *bench, size_t query, struct error *error)
 {
     double gcups[WAY_COUNT][ROUNDS];
     for (int round = 0; round < ROUNDS; round++)
@@ -110,40 +108,41 @@ static bool measure(const struct bench *bench, struct sequence query, struct err
         }
     if (!scores_agree(bench, error))
         return false;
-    printf("Query of %zu on %d threads: medians of %d rounds, with 95%% intervals\n", query.length,
-           bench->threads, ROUNDS);
+    printf("Query of %zu on %d threads: medians of %d rounds, with 95%% intervals\n",
+           sequence_at(&bench->whole.search.queries, query).length, bench->threads, ROUNDS);
     print_ratio("parallel efficiency (together / alone)", gcups[TOGETHER], gcups[ALONE]);
     print_ratio("the machine's part (apart / alone)", gcups[APART], gcups[ALONE]);
     print_ratio("the backend's part (together / apart)", gcups[TOGETHER], gcups[APART]);
     return true;
 }
 
-static bool open_searches(struct bench *bench, const struct workload *workload, struct error *error)
+static bool open_searches(struct bench *bench, const struct search *search, struct error *error)
 {
-    const struct sequence_set *database = &workload->database;
-    bench->whole.database = *database;
+    const struct sequence_set *database = &search->database;
+    bench->whole.search = *search;
     bench->shares = allocate((size_t)bench->threads, sizeof *bench->shares, error);
-    bool ok =
-        bench->shares && search_open(&bench->whole, &workload->scoring, bench->threads, error);
+    bool ok = bench->shares && part_open(&bench->whole, bench->threads, error);
+    for (int i = 0; ok && i < bench->threads; i++)
+        bench->shares[i].search = (struct search){search->scoring, .queries = search->queries};
     for (size_t i = 0; ok && i < database->count; i++)
-        ok = sequence_set_add(&bench->shares[i % (size_t)bench->threads].database, "",
+        ok = sequence_set_add(&bench->shares[i % (size_t)bench->threads].search.database, "",
                               sequence_at(database, i), error);
     for (int i = 0; ok && i < bench->threads; i++)
-        ok = search_open(&bench->shares[i], &workload->scoring, 1, error);
+        ok = part_open(&bench->shares[i], 1, error);
     return ok;
 }
 
-static bool run(const struct workload *workload, struct error *error)
+static bool run(const struct search *search, struct error *error)
 {
     struct bench bench = {.threads = omp_get_max_threads()};
-    bool ok = open_searches(&bench, workload, error);
-    for (size_t i = 0; ok && i < workload->queries.count; i++)
-        ok = measure(&bench, sequence_at(&workload->queries, i), error);
+    bool ok = open_searches(&bench, search, error);
+    for (size_t i = 0; ok && i < search->queries.count; i++)
+        ok = measure(&bench, i, error);
     for (int i = 0; bench.shares && i < bench.threads; i++) {
-        search_close(&bench.shares[i]);
-        sequence_set_free(&bench.shares[i].database);
+        part_close(&bench.shares[i]);
+        sequence_set_free(&bench.shares[i].search.database);
     }
-    search_close(&bench.whole);
+    part_close(&bench.whole);
     free(bench.shares);
     return ok;
 }
@@ -151,16 +150,18 @@ static bool run(const struct workload *workload, struct error *error)
 int main(void)
 {
     static const long query_lengths[] = {144, 567};
-    static struct preset preset;
-    static struct workload workload;
+    const struct search_spec spec = {.query_lengths = query_lengths,
+                                     .query_length_count = COUNT_OF(query_lengths),
+                                     .database_size = PAPER_DATABASE_SIZE,
+                                     .seed = 1,
+                                     .matrix = "BLOSUM62",
+                                     .gap_open = 10,
+                                     .gap_extend = 2};
+    static struct search search;
     struct error error;
-    bool ok = preset_load(&preset, "paper", &error);
-    preset.workload.query_lengths = query_lengths;
-    preset.workload.query_length_count = COUNT_OF(query_lengths);
-    ok = ok && workload_build(&workload, &preset.workload, &error) && run(&workload, &error);
+    const bool ok = search_build(&search, &spec, &error) && run(&search, &error);
     if (!ok)
         fprintf(stderr, "%s\n", error.message);
-    workload_free(&workload);
-    preset_free(&preset);
+    search_free(&search);
     return !ok;
 }

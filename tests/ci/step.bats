@@ -16,7 +16,7 @@ setup() {
 }
 
 @test "the CI step builds both sides, and fails with a summary when the scores change" {
-    sed -i 's/scoring->gap_open/& + 1/' project/kernels/cpu/reference.c
+    sed -i 's/scoring->gap_open/& + 1/' project/workloads/smith_waterman/reference.c
     run -1 git -C project diff --quiet
     run -1 project/scripts/ci-compare.sh HEAD --rounds 2 -- --backend scalar --query-length 30 \
         --repeats 3

@@ -11,7 +11,7 @@ extern const struct backend parasail_backend, simd_backend;
 static void is_exact_or_refuses(void **state)
 {
     (void)state;
-    struct case_target target = {.backend = &parasail_backend};
+    struct case_target target = {&parasail_backend, .solver = &search_parasail_solver};
     check_cases(&target, CASES_ALL & ~(unsigned)CASES_COSTS);
     target.may_refuse = true;
     assert_true(check_cases(&target, CASES_COSTS).refusals > 0);
@@ -40,11 +40,12 @@ static void agrees_on_real_proteins(void **state)
             if (queries.count < 2 && protein.length > 80 && protein.length < 250)
                 add_copy(&queries, protein);
         }
-        const struct backend *const checked[] = {&parasail_backend, &simd_backend};
+        const struct case_target checked[] = {
+            {&parasail_backend, .solver = &search_parasail_solver},
+            {&simd_backend, .solver = &search_simd_solver}};
         for (size_t j = 0; j < COUNT_OF(checked); j++) {
             const struct case_totals totals =
-                check_search(&(struct case_target){.backend = checked[j]}, scorings[i].name,
-                             &scorings[i], &queries, &database);
+                check_search(&checked[j], scorings[i].name, &scorings[i], &queries, &database);
             assert_in_range(totals.rescored, 2, 20);
         }
         sequence_set_free(&queries);

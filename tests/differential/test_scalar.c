@@ -1,7 +1,7 @@
 /* The scalar backend, and the reference kernel on scores that can be worked out by hand. */
-#include "kernels/cpu/reference.h"
 #include "tests/support/cases.h"
 #include "tests/support/test.h"
+#include "workloads/smith_waterman/reference.h"
 
 extern const struct backend scalar_backend;
 
@@ -29,7 +29,8 @@ static void matrix_rows_are_the_querys_letters(void **state)
 static void backend_scores_every_subject(void **state)
 {
     (void)state;
-    check_cases(&(struct case_target){.backend = &scalar_backend}, CASES_SMALL);
+    check_cases(&(struct case_target){&scalar_backend, .solver = &search_scalar_solver},
+                CASES_SMALL);
 }
 
 int main(void)

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backends/simd/search.h"
-#include "backends/simd/targets.h"
+#include "kernels/smith_waterman/simd/search.h"
+#include "kernels/smith_waterman/simd/targets.h"
 #include "support/basics.h"
 #include "support/random.h"
 #include "tests/support/cases.h"
@@ -37,8 +37,10 @@ static void every_tier_is_exact(void **state)
 {
     (void)state;
     struct settings tiers[TIERS_MAX];
-    const struct case_target target = {
-        .backend = &simd_backend, .settings = tiers, .settings_count = list_tiers(tiers, 1)};
+    const struct case_target target = {.backend = &simd_backend,
+                                       .solver = &search_simd_solver,
+                                       .settings = tiers,
+                                       .settings_count = list_tiers(tiers, 1)};
     assert_true(check_cases(&target, CASES_ALL).rescored > 0);
 }
 
@@ -49,6 +51,7 @@ static void thread_counts_can_change_between_searches(void **state)
                                         {.tunables[TUNABLE_THREADS] = 19},
                                         {.tunables[TUNABLE_THREADS] = 3}};
     const struct case_target target = {.backend = &simd_backend,
+                                       .solver = &search_simd_solver,
                                        .settings = settings,
                                        .settings_count = COUNT_OF(settings),
                                        .seed = 1};
@@ -57,11 +60,11 @@ static void thread_counts_can_change_between_searches(void **state)
 
 #ifdef __x86_64__
 /* The two AVX-512 kernels run anywhere, though a CPU is only ever given one. */
-static bool configure_other_vendor(void *state, struct settings *settings, size_t query_length,
+static bool configure_other_vendor(void *state, const struct task *task, struct settings *settings,
                                    struct error *error)
 {
     struct searcher *searcher = state;
-    assert_ok(simd_backend.configure(state, settings, query_length, error), *error);
+    assert_ok(search_simd_solver.configure(state, task, settings, error), *error);
     searcher->kernels =
         searcher->kernels == &tuned_avx512bw ? &tuned_avx512bw_intel : &tuned_avx512bw;
     return true;
@@ -72,11 +75,11 @@ static void other_vendors_kernel_is_exact(void **state)
     (void)state;
     if (!__builtin_cpu_supports("avx512bw"))
         skip();
-    struct backend backend = simd_backend;
-    backend.configure = configure_other_vendor;
+    struct solver solver = search_simd_solver;
+    solver.configure = configure_other_vendor;
     const struct settings settings = {.tunables[TUNABLE_THREADS] = 1};
     check_cases(
-        &(struct case_target){.backend = &backend, .settings = &settings, .settings_count = 1},
+        &(struct case_target){&simd_backend, &solver, .settings = &settings, .settings_count = 1},
         CASES_SMALL);
 }
 #endif
@@ -95,14 +98,14 @@ static void add_run(struct sequence_set *set, uint8_t letter, size_t length)
 }
 
 /* Frees the sets. */
-static struct case_totals check_every_tier(const struct backend *backend, int threads,
+static struct case_totals check_every_tier(const struct solver *solver, int threads,
                                            const struct scoring *scoring,
                                            struct sequence_set *queries,
                                            struct sequence_set *database)
 {
     struct settings tiers[TIERS_MAX];
-    const struct case_target target = {
-        .backend = backend, .settings = tiers, .settings_count = list_tiers(tiers, threads)};
+    const struct case_target target = {&simd_backend, solver, .settings = tiers,
+                                       .settings_count = list_tiers(tiers, threads)};
     const struct case_totals totals = check_search(&target, "made up", scoring, queries, database);
     sequence_set_free(queries);
     sequence_set_free(database);
@@ -128,7 +131,7 @@ static void check_rescored(int32_t match, size_t length)
         add_run(&database, 0, length / 2);
         add_run(&database, 1, length);
     }
-    assert_rescored(check_every_tier(&simd_backend, 1, &scoring, &queries, &database), 100);
+    assert_rescored(check_every_tier(&search_simd_solver, 1, &scoring, &queries, &database), 100);
 }
 
 static void only_overflows_are_rescored(void **state)
@@ -160,7 +163,7 @@ static void random_scorings_are_exact(void **state)
                 residues[j] = (uint8_t)random_below(&random, 2);
             add_sequence(&sets[i > 0], residues, length);
         }
-        check_every_tier(&simd_backend, 1, &scoring, &sets[0], &sets[1]);
+        check_every_tier(&search_simd_solver, 1, &scoring, &sets[0], &sets[1]);
     }
 }
 
@@ -191,7 +194,7 @@ static void a_lone_match_counts_in_every_row_and_column(void **state)
         residues[i % COLUMNS] = query[i / COLUMNS % ROWS];
         add_sequence(&database, residues, COLUMNS);
     }
-    check_every_tier(&simd_backend, 1, &scoring, &queries, &database);
+    check_every_tier(&search_simd_solver, 1, &scoring, &queries, &database);
 }
 
 /* Searches 20 different letters against themselves, after each number of mismatches in turn. */
@@ -207,7 +210,7 @@ static struct case_totals check_one_diagonal(const struct scoring *scoring)
     add_sequence(&queries, query, LENGTH);
     for (size_t i = 0; i < VECTOR_BYTES_MAX; i++)
         add_sequence(&database, query - i % BLOCK_COLUMNS_MAX, LENGTH + i % BLOCK_COLUMNS_MAX);
-    return check_every_tier(&simd_backend, 1, scoring, &queries, &database);
+    return check_every_tier(&search_simd_solver, 1, scoring, &queries, &database);
 }
 
 static void lanes_wrap_at_neither_end(void **state)
@@ -222,12 +225,12 @@ static void lanes_wrap_at_neither_end(void **state)
     assert_rescored(check_one_diagonal(&dear_mismatch), 0);
 }
 
-static bool search_as_pieces(void *state, struct sequence query, int32_t *scores,
-                             struct search_report *report, struct error *error)
+static bool search_as_pieces(void *state, const struct task *task, void *scores,
+                             struct run_report *report, struct error *error)
 {
     struct pieces *pieces = ((struct searcher *)state)->pieces;
     pieces->set.count = 0;
-    assert_ok(simd_backend.search(state, query, scores, report, error), *error);
+    assert_ok(search_simd_solver.run(state, task, scores, report, error), *error);
     assert_true(pieces->set.count > 10);
     return true;
 }
@@ -251,9 +254,9 @@ static struct case_totals check_spread_query(int32_t gap, size_t start, size_t s
     for (size_t i = 0; i < 100; i++)
         add_run(&database, (uint8_t)(i % SPREAD_QUERY), i % 7);
 
-    struct backend backend = simd_backend;
-    backend.search = search_as_pieces;
-    return check_every_tier(&backend, threads, &scoring, &queries, &database);
+    struct solver solver = search_simd_solver;
+    solver.run = search_as_pieces;
+    return check_every_tier(&solver, threads, &scoring, &queries, &database);
 }
 
 static void pieces_miss_no_alignment(void **state)
@@ -291,9 +294,9 @@ static size_t check_cut(size_t count, size_t length, int threads)
     const size_t unpacked = searcher.packed.loner_count;
     searcher_free(&searcher);
 
-    struct backend backend = simd_backend;
-    backend.search = search_as_pieces;
-    check_every_tier(&backend, threads, &scoring, &queries, &database);
+    struct solver solver = search_simd_solver;
+    solver.run = search_as_pieces;
+    check_every_tier(&solver, threads, &scoring, &queries, &database);
     return unpacked;
 }
 

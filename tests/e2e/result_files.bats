@@ -19,8 +19,8 @@ load made_up
     refuses 'UTF-16' export wide.json
     sed '3s/:/;/' a.json >typo.json
     refuses 'typo.json:3: invalid JSON' export typo.json
-    made_up newer.json '.schema_version = 2'
-    refuses 'newer.json: has schema version 2, and this swbench reads up to 1' export newer.json
+    made_up newer.json '.schema_version = 3'
+    refuses 'newer.json: has schema version 3, and this swbench reads up to 2' export newer.json
     refuses 'Is a directory' export .
     refuses 'binary' export /dev/zero
 }
@@ -99,4 +99,16 @@ END
     taskset --cpu-list "$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" \
         swbench run "${small[@]}" -o confined.json
     holds confined.json '.runs[0].host.cores == 1'
+}
+
+@test "an earlier release's unfinished run is resumed as it stands, with a note" {
+    cp "$ROOT"/tests/release/4e3f6f4/{generated,whole}.json .
+    export LD_PRELOAD=$BUILD/tests/mocks/libcpu_name.so ASAN_OPTIONS=verify_asan_link_order=0
+    swbench run --preset generated.json -o here.json
+    jq --slurpfile here here.json '$here[0] as $here | .records |= .[:5]
+        | .runs[0] += {host: $here.runs[0].host, complete: false}
+        | .records[].device.driver = $here.records[0].device.driver' whole.json >r.json
+    run -0 swbench run --preset generated.json --resume -o r.json
+    contains "$output" 'resuming a run of swbench 0.1.0'
+    holds r.json '(.records | length) == 12 and (.runs[0].build.commit | startswith("4e3f6f4"))'
 }

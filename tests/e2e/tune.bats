@@ -63,7 +63,7 @@ write_tuning() {
         jq "$2" t.json >bad.json
         refuses "$1" run --tuning bad.json
     }
-    refuses_edit 'needs a newer swbench' '.tuning_version = 2'
+    refuses_edit 'needs a newer swbench' '.tuning_version = 3'
     refuses_edit 'not a tuning file' 'del(.tuning_version)'
     refuses_edit 'work_group is neither' '.devices[0].ranges[0].work_group = -1'
     refuses_edit 'lacks its kernel' '.devices[0].ranges[1] = 7'

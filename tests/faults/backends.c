@@ -1,14 +1,14 @@
-/* A registry of backends that misbehave on purpose. Linked in place of the real registry, it makes
- * swbench-faulty, with which the tests put real worker processes through real failures. */
+/* A registry of backends that misbehave on purpose. Linked in place of the real registries, it
+ * makes swbench-faulty, with which the tests put real worker processes through real failures. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "backends/backend.h"
-#include "kernels/cpu/reference.h"
+#include "kernels/smith_waterman/solvers.h"
 #include "support/basics.h"
 #include "support/memory.h"
 #include "tests/mocks/nvml.h"
+#include "workloads/smith_waterman/reference.h"
 
 /* The fault is chosen by the work-group size; every other size works. */
 enum fault {
@@ -41,12 +41,11 @@ static struct device_info *add_device(struct device_list *list, const char *name
 {
     struct device_info *device = &list->devices[list->count++];
     const char *driver = getenv("FAKE_DRIVER");
-    *device = (struct device_info){.vendor = "Imaginary", .type = "gpu", .kernel_count = 1};
+    *device = (struct device_info){.vendor = "Imaginary", .type = "gpu"};
     SET_TEXT(device->name, "%s", name);
     SET_TEXT(device->uuid, "%s", uuid);
     SET_TEXT(device->driver, "%s", driver ? driver : "1.0");
-    device->kernels[0] =
-        (struct kernel_info){"portable", .choices[TUNABLE_WORK_GROUP] = {32, 64, 128, 256}};
+
     return device;
 }
 
@@ -80,15 +79,21 @@ static bool list_aborting(int driver, int *driver_count, struct device_list *lis
 
 static bool list_hilly(int driver, int *driver_count, struct device_list *list, struct error *error)
 {
-    (void)driver, (void)error;
-    *driver_count = 1;
-    struct device_info *device = add_device(list, "Imaginary Hills", "bb22");
-    const int lanes[] = {2, 4, 8, 16};
-    memcpy(device->kernels[0].choices[TUNABLE_LANES], lanes, sizeof lanes);
-    device->kernels[1] = (struct kernel_info){.name = "cheating"};
-    device->kernels[2] = (struct kernel_info){"absent", .unavailable = "it needs a feature"};
-    device->kernel_count = 3;
+    (void)driver, (void)driver_count, (void)error;
+    add_device(list, "Imaginary Hills", "bb22");
     return true;
+}
+
+static void list_kernels(const struct device_info *device, struct kernel_list *kernels)
+{
+    *kernels =
+        (struct kernel_list){{{"portable", .choices[TUNABLE_WORK_GROUP] = {32, 64, 128, 256}}}, 1};
+    if (strcmp(device->name, "Imaginary Hills") != 0)
+        return;
+    const int lanes[] = {2, 4, 8, 16};
+    memcpy(kernels->items[0].choices[TUNABLE_LANES], lanes, sizeof lanes);
+    kernel_add(kernels, "cheating", "");
+    SET_TEXT(kernel_add(kernels, "absent", "")->unavailable, "it needs a feature");
 }
 
 static void *open_fake(int driver, int device, const struct device_caps *caps, struct error *error)
@@ -114,20 +119,21 @@ static void *open_dead(int driver, int device, const struct device_caps *caps, s
     abort();
 }
 
-static bool load(void *state, const struct sequence_set *database, const struct scoring *scoring,
-                 struct error *error)
+/* The device's own memory serves as the solver's state. */
+static void *load(void *device, const struct input *input, struct error *error)
 {
     (void)error;
-    struct fake *fake = state;
-    fake->database = database;
-    fake->scoring = scoring;
-    return true;
+    struct fake *fake = device;
+    const struct search *search = input->data;
+    fake->database = &search->database;
+    fake->scoring = &search->scoring;
+    return fake;
 }
 
-static bool configure(void *state, struct settings *settings, size_t query_length,
+static bool configure(void *state, const struct task *task, struct settings *settings,
                       struct error *error)
 {
-    (void)query_length;
+    (void)task;
     struct fake *fake = state;
     int *tunables = settings->tunables;
     if (tunables[TUNABLE_WORK_GROUP] == FAULT_TOO_LARGE)
@@ -176,8 +182,8 @@ static void spoil(struct fake *fake, int fault, int32_t *scores)
         scores[0]++;
 }
 
-static bool search(void *state, struct sequence query, int32_t *scores,
-                   struct search_report *report, struct error *error)
+static bool search(void *state, struct sequence query, int32_t *scores, struct run_report *report,
+                   struct error *error)
 {
     struct fake *fake = state;
     const bool cheats = strcmp(fake->settings.kernel, "cheating") == 0;
@@ -222,11 +228,26 @@ static bool measure_ceiling(void *state, double *gcups, struct error *error)
     return true;
 }
 
+static bool run(void *state, const struct task *task, void *answer, struct run_report *report,
+                struct error *error)
+{
+    return search_strands(search, state, task, answer, report, error);
+}
+
+static const struct solver fake_solver = {"smith-waterman",
+                                          "fake",
+                                          list_kernels,
+                                          load,
+                                          configure,
+                                          .run = run,
+                                          .measure_ceiling = measure_ceiling,
+                                          .close = free};
+
+const struct solver *const *const solver_lists[] = {
+    (const struct solver *const[]){&fake_solver, &search_scalar_solver, NULL}, NULL};
+
 #define FAKE(label, lister, opener)                                                                \
-    &(const struct backend)                                                                        \
-    {                                                                                              \
-        label, NULL, lister, opener, load, configure, search, measure_ceiling, free                \
-    }
+    (&(const struct backend){label, "fake", .list_devices = (lister), .open = (opener)})
 
 extern const struct backend scalar_backend;
 

@@ -1,5 +1,5 @@
 #include "tests/fuzz/fuzz.h"
-#include "workloads/scoring.h"
+#include "workloads/smith_waterman/scoring.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

@@ -1,5 +1,4 @@
 #include "harness/results/results.h"
-#include "harness/results/fields.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
@@ -11,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     for (size_t i = 0; ok && i < results.record_count; i++) {
         const struct record *record = &results.records[i];
         require(results_find_run(&results, record->run) && record->status < STATUS_COUNT);
-        cJSON *written = fields_to_json(record_fields, record, NULL);
+        cJSON *written = record_to_json(record);
         require(written);
         cJSON_Delete(written);
     }

@@ -1,5 +1,5 @@
 #include "tests/fuzz/fuzz.h"
-#include "workloads/sequence_file.h"
+#include "workloads/smith_waterman/sequence_file.h"
 
 static void require_equal(const struct sequence_set *a, const struct sequence_set *b)
 {

@@ -1,11 +1,8 @@
-#include "harness/tune/tuning.h"
+#include "harness/devices/tuning.h"
 #include "tests/fuzz/fuzz.h"
 
 static const struct backend backend = {.name = "made-up"};
-static const struct device device = {
-    .backend = &backend,
-    .info = {.name = "Made-up GPU", .kernels[0].name = "portable", .kernel_count = 1},
-};
+static const struct device device = {.backend = &backend, .info.name = "Made-up GPU"};
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
@@ -16,7 +13,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         return 0;
 
     struct settings settings = {0};
-    if (tuning_apply(&tuning, &device, size, &settings))
+    const struct target target = {&device, workloads[0], .kernels = {{{.name = "portable"}}, 1}};
+    const struct task task = {&(struct input){0}, .size = size};
+    if (tuning_apply(&tuning, &target, &task, &settings))
         require(strcmp(settings.kernel, "portable") == 0);
     for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++)
         require(settings.tunables[tunable] >= 0);

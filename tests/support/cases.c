@@ -349,6 +349,8 @@ struct case_totals check_cases(const struct case_target *target, unsigned groups
         sum.searches += totals.searches;
         sum.refusals += totals.refusals;
         sum.rescored += totals.rescored;
+        sum.shuffled += totals.shuffled;
+        sum.fallbacks += totals.fallbacks;
     }
     if (sum.searches == 0)
         fail_msg("no case ran on %s", target->backend->name);

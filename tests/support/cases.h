@@ -1,7 +1,7 @@
 /* Seeded searches that every backend must score exactly as the reference kernel does. */
 #pragma once
 
-#include "backends/backend.h"
+#include "kernels/smith_waterman/solvers.h"
 
 /* With each group, the cells that it computes for one `settings`. */
 enum case_group {
@@ -17,6 +17,7 @@ enum case_group {
 
 struct case_target {
     const struct backend *backend;
+    const struct solver *solver;
     int driver, device;
     struct device_caps caps;
     /* Each is run in turn on one loaded database. None: the backend's defaults. */
@@ -29,6 +30,7 @@ struct case_target {
 
 struct case_totals {
     size_t searches, refusals, rescored;
+    size_t shuffled, fallbacks; /* searches whose settings said so */
 };
 
 /* Runs the cases of `groups`, opening the backend once for each. Fails the current cmocka test at
@@ -39,3 +41,17 @@ struct case_totals check_cases(const struct case_target *target, unsigned groups
 struct case_totals check_search(const struct case_target *target, const char *name,
                                 const struct scoring *scoring, const struct sequence_set *queries,
                                 const struct sequence_set *database);
+
+/* A search on a target's device. It borrows the sequences, and must not be copied. */
+struct loaded_search {
+    const struct case_target *target;
+    struct search search;
+    struct input input;
+    void *device, *state;
+};
+
+void search_load(struct loaded_search *loaded, const struct case_target *target,
+                 const struct scoring *scoring, const struct sequence_set *queries,
+                 const struct sequence_set *database);
+struct task search_task(const struct loaded_search *loaded, size_t query);
+void search_unload(struct loaded_search *loaded);

@@ -8,12 +8,14 @@
 #include "support/memory.h"
 #include "support/random.h"
 #include "tests/support/cases.h"
+#include "tests/support/conformance.h"
 #include "tests/support/inputs.h"
 #include "tests/support/test.h"
 
 struct fixture {
     struct case_target target;
     struct device_list list;
+    struct kernel_list kernels;
 };
 
 struct inputs {
@@ -80,11 +82,11 @@ static struct case_target with_every_kernel(const struct fixture *fixture,
     const struct device_info *device = &fixture->list.devices[0];
     struct case_target target = fixture->target;
     target.settings = settings;
-    for (int i = 0; i < device->kernel_count; i++)
-        if (!device->kernels[i].unavailable[0]) {
+    for (int i = 0; i < fixture->kernels.count; i++)
+        if (!fixture->kernels.items[i].unavailable[0]) {
             struct settings *next = &settings[target.settings_count++];
             *next = (struct settings){.tunables[TUNABLE_ROWS] = device->is_software ? 4 : 0};
-            SET_TEXT(next->kernel, "%s", device->kernels[i].name);
+            SET_TEXT(next->kernel, "%s", fixture->kernels.items[i].name);
         }
     assert_true(target.settings_count >= 2);
     return target;
@@ -153,7 +155,7 @@ static void work_is_split_to_fit_low_limits(void **state)
         settings[i].tunables[TUNABLE_ROWS] = 4;
     }
     target.caps.work_groups = 2;
-    target.caps.dispatch_steps = 17;
+    target.caps.loop_turns = 17 * 256;
     target.caps.buffer_bytes = 24 << 10;
     check_inputs(&target, "low limits", make_inputs(70, 40, 90, 7));
 }
@@ -168,76 +170,101 @@ static void a_database_larger_than_memory_is_streamed(void **state)
     check_inputs(&target, "streaming", inputs);
 }
 
-/* Loads a small database; the caller closes the backend and then frees the inputs. */
-static void *open_loaded(const struct case_target *target, struct inputs *inputs)
+/* With a second query, of 100,000 residues. The caller unloads it and then frees the inputs. */
+static void load_small(struct loaded_search *loaded, const struct case_target *target,
+                       struct inputs *inputs)
 {
+    static const uint8_t long_query[100000];
     struct error error;
     *inputs = make_inputs(150, 70, 300, 9);
-    void *device = target->backend->open(target->driver, target->device, &target->caps, &error);
-    assert_ok(device, error);
-    assert_ok(target->backend->load(device, &inputs->database, &inputs->scoring, &error), error);
-    return device;
+    assert_ok(sequence_set_add(&inputs->queries, "long",
+                               (struct sequence){long_query, sizeof long_query}, &error),
+              error);
+    search_load(loaded, target, &inputs->scoring, &inputs->queries, &inputs->database);
+}
+
+/* The probe must not hide broken shuffles: where the device has them, they are what runs. */
+static void lanes_shuffle_wherever_the_device_can(void **state)
+{
+    const struct fixture *fixture = *state;
+    const uint32_t asked = fixture->target.caps.subgroup_size;
+    const bool can_shuffle = asked || fixture->list.devices[0].shuffle_width > 0;
+    const struct settings settings = {.tunables = {64, 4, 4}},
+                          portable = {"portable", .tunables = {64, 4, 4}};
+    struct case_target target = fixture->target;
+    target.settings = &settings;
+    target.settings_count = 1;
+    struct case_totals totals = check_inputs(&target, "exchange", make_inputs(150, 70, 300, 9));
+    assert_int_equal(totals.shuffled, can_shuffle);
+    assert_int_equal(totals.fallbacks, !can_shuffle);
+
+    target.settings = &portable;
+    totals = check_inputs(&target, "exchange", make_inputs(150, 70, 300, 9));
+    assert_int_equal(totals.shuffled + totals.fallbacks, 0);
 }
 
 static void refusals_name_the_limit(void **state)
 {
     const struct fixture *fixture = *state;
-    const struct backend *backend = fixture->target.backend;
+    const struct solver *solver = fixture->target.solver;
     const struct {
         struct settings settings;
-        size_t query_length;
+        size_t query;
         const char *cause;
     } refusals[] = {
-        {{.tunables = {fixture->list.devices[0].max_work_group + 1}}, 150, "the device's limit of"},
-        {{.tunables = {64, 3}}, 150, "power of two"},
-        {{.tunables = {100, 8}}, 150, "not a multiple of 8"},
-        {{.tunables = {64, 8, 7}}, 150, "even number"},
-        {{.kernel = "imaginary"}, 150, "no such kernel"},
-        {{.kernel = "portable"}, 100000, "the device's limit is 1048576"},
+        {{.tunables = {fixture->list.devices[0].max_work_group + 1}}, 0, "the device's limit of"},
+        {{.tunables = {64, 3}}, 0, "power of two"},
+        {{.tunables = {100, 8}}, 0, "not a multiple of 8"},
+        {{.tunables = {64, 8, 7}}, 0, "even number"},
+        {{.kernel = "imaginary"}, 0, "no such kernel"},
+        {{.kernel = "portable"}, 1, "the device's limit is 1048576"},
     };
     struct case_target target = fixture->target;
     target.caps.buffer_bytes = 1 << 20;
     struct inputs inputs;
-    void *device = open_loaded(&target, &inputs);
+    struct loaded_search loaded;
+    load_small(&loaded, &target, &inputs);
     for (size_t i = 0; i < COUNT_OF(refusals); i++) {
         struct settings settings = refusals[i].settings;
         struct error error;
-        assert_false(backend->configure(device, &settings, refusals[i].query_length, &error));
+        const struct task task = search_task(&loaded, refusals[i].query);
+        assert_false(solver->configure(loaded.state, &task, &settings, &error));
         assert_int_equal(error.kind, ERROR_UNSUPPORTED);
         if (!strstr(error.message, refusals[i].cause))
             fail_msg("\"%s\" does not say \"%s\"", error.message, refusals[i].cause);
     }
-    backend->close(device);
+    search_unload(&loaded);
     free_inputs(&inputs);
 }
 
 static void settings_times_and_ceiling_are_reported(void **state)
 {
     const struct fixture *fixture = *state;
-    const struct backend *backend = fixture->target.backend;
+    const struct solver *solver = fixture->target.solver;
     struct inputs inputs;
-    void *device = open_loaded(&fixture->target, &inputs);
+    struct loaded_search loaded;
+    load_small(&loaded, &fixture->target, &inputs);
+    const struct task task = search_task(&loaded, 0);
     struct settings settings = {.tunables = {64, 4, 4, [TUNABLE_THREADS] = 5}};
     struct error error;
-    assert_ok(backend->configure(device, &settings, 150, &error), error);
+    assert_ok(solver->configure(loaded.state, &task, &settings, &error), error);
     print_message("%s ran %s with %s\n", fixture->list.devices[0].name, settings.kernel,
-                  settings.isa);
+                  settings.exchange);
     assert_string_not_equal(settings.kernel, "");
     assert_int_equal(settings.tunables[TUNABLE_THREADS], 0);
 
     int32_t scores[70];
-    struct search_report report = {.kernel_s = NAN, .transfer_s = NAN};
+    struct run_report report = {.kernel_s = NAN, .transfer_s = NAN};
     const double start_s = now_s();
-    assert_ok(backend->search(device, sequence_at(&inputs.queries, 0), scores, &report, &error),
-              error);
+    assert_ok(solver->run(loaded.state, &task, scores, &report, &error), error);
     assert_true(report.kernel_s > 0 && report.kernel_s < now_s() - start_s);
     assert_true(report.transfer_s > 0);
     assert_true(report.underfilled);
 
     double ceiling_gcups = NAN;
-    assert_ok(backend->measure_ceiling(device, &ceiling_gcups, &error), error);
+    assert_ok(solver->measure_ceiling(loaded.state, &ceiling_gcups, &error), error);
     assert_true(isfinite(ceiling_gcups) && ceiling_gcups > 0);
-    backend->close(device);
+    search_unload(&loaded);
     free_inputs(&inputs);
 }
 
@@ -257,12 +284,13 @@ static bool find_device(struct fixture *fixture, struct error *error)
 
 int run_gpu_tests(const struct backend *backend, int argc, char **argv)
 {
-    struct fixture fixture = {.target.backend = backend};
+    struct fixture fixture = {.target = {backend, .solver = &search_gpu_solver}};
     struct error error;
     if (!find_device(&fixture, &error)) {
         print_error("%s: %s\n", backend->name, error.message);
         return EXIT_FAILURE;
     }
+    search_gpu_solver.list_kernels(fixture.list.devices, &fixture.kernels);
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
     if (argc > 2)
@@ -272,6 +300,7 @@ int run_gpu_tests(const struct backend *backend, int argc, char **argv)
         cmocka_unit_test_prestate(every_kernel_is_exact_across_its_range, &fixture),
         cmocka_unit_test_prestate(every_kernel_is_exact_at_any_cost, &fixture),
         cmocka_unit_test_prestate(default_settings_are_exact_at_any_length, &fixture),
+        cmocka_unit_test_prestate(lanes_shuffle_wherever_the_device_can, &fixture),
         cmocka_unit_test_prestate(any_shape_is_exact, &fixture),
         cmocka_unit_test_prestate(pieces_of_long_subjects_miss_no_hit, &fixture),
         cmocka_unit_test_prestate(work_is_split_to_fit_low_limits, &fixture),
@@ -285,7 +314,9 @@ int run_gpu_tests(const struct backend *backend, int argc, char **argv)
         print_error("%s: %s\n", backend->name, error.message);
         return EXIT_FAILURE;
     }
-    const int failures = cmocka_run_group_tests_name(backend->name, tests, NULL, NULL);
+    const int failures =
+        cmocka_run_group_tests_name(backend->name, tests, NULL, NULL) +
+        run_conformance_tests(backend, fixture.target.driver, &fixture.target.caps);
     backend->close(keeps_driver);
     return failures;
 }

@@ -5,7 +5,7 @@
 
 #include "support/basics.h"
 #include "tests/support/test.h"
-#include "workloads/sequence_file.h"
+#include "workloads/smith_waterman/sequence_file.h"
 
 struct scoring built_in_scoring(const char *matrix, long gap_open, long gap_extend)
 {

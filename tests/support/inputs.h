@@ -1,8 +1,8 @@
 /* Scorings and sequences for tests. Each function fails the current test if it cannot deliver. */
 #pragma once
 
-#include "workloads/scoring.h"
-#include "workloads/sequences.h"
+#include "workloads/smith_waterman/scoring.h"
+#include "workloads/smith_waterman/sequences.h"
 
 /* 20,000 UniProt proteins, from Debian's mmseqs2-examples. */
 #define REAL_PROTEINS_PATH "/usr/share/doc/mmseqs2/example-data/DB.fasta.gz"

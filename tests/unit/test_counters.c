@@ -14,8 +14,8 @@ static void figures_follow_from_either_name_of_an_event(void **state)
     };
     const struct derived_counters derived = counters_derive(&values, 2000);
     assert_true(derived.ipc == 2.5);
-    assert_true(derived.instructions_per_cell == 0.5);
-    assert_true(derived.cells_per_cycle == 5);
+    assert_true(derived.instructions_per_work == 0.5);
+    assert_true(derived.work_per_cycle == 5);
 }
 
 static void a_figure_without_its_events_is_unknown(void **state)
@@ -23,9 +23,9 @@ static void a_figure_without_its_events_is_unknown(void **state)
     (void)state;
     const struct counter_values values = {{{"PAPI_TOT_CYC", 0, ""}, {"PAPI_TOT_INS", 10, ""}}, 2};
     const struct derived_counters derived = counters_derive(&values, 5);
-    assert_true(isnan(derived.ipc) && isnan(derived.cells_per_cycle));
-    assert_true(derived.instructions_per_cell == 2);
-    assert_true(isnan(counters_derive(&values, 0).instructions_per_cell));
+    assert_true(isnan(derived.ipc) && isnan(derived.work_per_cycle));
+    assert_true(derived.instructions_per_work == 2);
+    assert_true(isnan(counters_derive(&values, 0).instructions_per_work));
 }
 
 static void names_past_the_limits_are_refused(void **state)

@@ -24,13 +24,21 @@ static size_t count_leaves(const cJSON *schema)
     return count;
 }
 
-static void assert_schema_matches(const cJSON *schema, const struct field *fields)
+/* Returns how many of the fields are not in `counted`. */
+static size_t count_in_schema(const cJSON *schema, const struct field *fields,
+                              const struct field *counted)
 {
     size_t count = 0;
-    for (const struct field *field = fields; field->name; field++, count++)
+    for (const struct field *field = fields; field->name; field++) {
         if (!property(field->group ? property(schema, field->group) : schema, field->name))
             fail_msg("results/schema.json lacks %s", field->name);
-    assert_int_equal(count_leaves(schema), count);
+        const struct field *same = counted;
+        while (same->name && (strcmp(same->name, field->name) != 0 ||
+                              strcmp(or_empty(same->group), or_empty(field->group)) != 0))
+            same++;
+        count += !same->name;
+    }
+    return count;
 }
 
 static void the_schema_has_exactly_the_fields(void **state)
@@ -40,8 +48,14 @@ static void the_schema_has_exactly_the_fields(void **state)
     cJSON *schema = json_read_file("results/schema.json", &error);
     assert_ok(schema, error);
     const cJSON *definitions = cJSON_GetObjectItem(schema, "$defs");
-    assert_schema_matches(cJSON_GetObjectItem(definitions, "run"), run_fields);
-    assert_schema_matches(cJSON_GetObjectItem(definitions, "record"), record_fields);
+    const cJSON *run = cJSON_GetObjectItem(definitions, "run"),
+                *record = cJSON_GetObjectItem(definitions, "record");
+    const struct layout general = record_layout(&general_workload),
+                        own = record_layout(workloads[0]);
+    const struct field none = {0};
+    assert_int_equal(count_leaves(run), count_in_schema(run, run_fields, &none));
+    assert_int_equal(count_leaves(record), count_in_schema(record, general.fields, &none) +
+                                               count_in_schema(record, own.fields, general.fields));
     cJSON_Delete(schema);
 }
 
@@ -66,7 +80,8 @@ static void the_manual_explains_every_field(void **state)
     assert_true(getdelim(&manual, &size, '\0', file) > 0);
     fclose(file);
     assert_explained(manual, run_fields);
-    assert_explained(manual, record_fields);
+    assert_explained(manual, record_layout(&general_workload).fields);
+    assert_explained(manual, record_layout(workloads[0]).fields);
     free(manual);
 }
 

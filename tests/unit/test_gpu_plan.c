@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "backends/gpu/identity.h"
-#include "backends/gpu/schedule.h"
 #include "backends/vulkan/timestamps.h"
+#include "kernels/smith_waterman/gpu/schedule.h"
 #include "support/basics.h"
 #include "tests/support/inputs.h"
 #include "tests/support/test.h"
@@ -30,14 +30,14 @@ static void the_subgroup_size_is_the_smallest_roomy_one(void **state)
 }
 
 /* Vulkan promises no more than this. */
-static const struct compute_device smallest_gpu = {
-    .info = {.max_work_group = 128, .local_memory_bytes = 16384}, .features = FEATURE_INT16};
+static const struct device_info smallest_gpu = {
+    .max_work_group = 128, .local_memory_bytes = 16384, .features = FEATURE_INT16};
 
 static void default_shapes_fit_the_smallest_gpu(void **state)
 {
     (void)state;
     struct error error;
-    struct compute_device device = smallest_gpu;
+    struct device_info device = smallest_gpu;
     for (device.shuffle_width = 4; device.shuffle_width <= 128; device.shuffle_width *= 2) {
         struct shape_request requests[] = {
             {gpu_kernel_find(&device, "auto", &error), .may_shuffle = true},
@@ -117,11 +117,9 @@ static void a_long_pair_is_cut_into_short_submissions_with_many_tiles(void **sta
     struct schedule schedule = schedule_pairs(1, 250000, 1000000, true);
     uint32_t unsubmitted_steps = 0, widest = 0;
     for (size_t i = 0; i < schedule.dispatch_count; i++) {
-        struct gpu_dispatch parameters;
-        memcpy(&parameters, schedule.dispatches[i].parameters, sizeof parameters);
-        unsubmitted_steps += parameters.segment_steps;
+        unsubmitted_steps += schedule.dispatches[i].parameters.segment_steps;
         assert_in_range(unsubmitted_steps, 1, 8192);
-        if (schedule.dispatches[i].submit)
+        if (schedule.dispatches[i].splits)
             unsubmitted_steps = 0;
         widest = MAX(widest, schedule.dispatches[i].work_groups);
     }

@@ -39,8 +39,9 @@ static const struct command command = {
     .operands = "FILE [FILE]",
     .min_operands = 1,
     .max_operands = 2,
-    .groups =
-        (const struct option_group[]){{"", own_options, 0}, {"", axis_options, FIELD(axes)}, {0}},
+    .groups = (const struct option_group[]){{"", .options = own_options},
+                                            {"", axis_options, .offset = FIELD(axes)},
+                                            {0}},
     .defaults = &(const struct options){.repeats = 5, .axes.threads = {{99}, 1}},
     .options_size = sizeof(struct options),
 };

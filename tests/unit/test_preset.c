@@ -3,20 +3,38 @@
 #include "support/basics.h"
 #include "tests/support/inputs.h"
 #include "tests/support/test.h"
-#include "workloads/preset.h"
-#include "workloads/swissprot.h"
+#include "workloads/agenda.h"
+#include "workloads/smith_waterman/swissprot.h"
+#include "workloads/smith_waterman/workload.h"
 
 #define WITH_WORKLOAD(members) "{\"preset_version\": 1, \"workload\": {" members "}}"
+
+struct resolved {
+    struct agenda agenda;
+    struct search_options options;
+    struct number_list study_lengths;
+    struct search_spec spec;
+};
+
+/* The caller frees the agenda. */
+static bool resolve(struct resolved *resolved, const char *preset, struct error *error)
+{
+    resolved->options = search_defaults;
+    const struct workload_flags flags = {.preset = preset, .own = {&resolved->options}};
+    return agenda_resolve(&resolved->agenda, &flags, &(struct given_flags){0}, NULL, error) &&
+           search_spec_of(&resolved->agenda.items->common, &resolved->options,
+                          &resolved->study_lengths, &resolved->spec, error);
+}
 
 static void paper_is_the_study(void **state)
 {
     (void)state;
-    struct preset preset;
+    struct resolved resolved;
     struct error error;
-    assert_ok(preset_load(&preset, "PAPER", &error), error);
-    assert_string_equal(preset.name, "paper");
+    assert_ok(resolve(&resolved, "PAPER", &error), error);
+    assert_string_equal(resolved.agenda.preset.name, "paper");
 
-    const struct workload_spec *spec = &preset.workload;
+    const struct search_spec *spec = &resolved.spec;
     assert_int_equal(spec->database_size, 565928);
     assert_int_equal(spec->query_length_count, STUDY_QUERY_COUNT);
     for (size_t i = 0; i < STUDY_QUERY_COUNT; i++)
@@ -24,25 +42,25 @@ static void paper_is_the_study(void **state)
     assert_string_equal(spec->matrix, "BLOSUM62");
     assert_int_equal(spec->gap_open, 10);
     assert_int_equal(spec->gap_extend, 2);
-    preset_free(&preset);
+    agenda_free(&resolved.agenda);
 }
 
 static void what_a_file_leaves_out_has_its_default(void **state)
 {
     (void)state;
     static const char text[] = WITH_WORKLOAD("\"query_length\": 99, \"match\": 4, \"seed\": null");
-    struct preset preset;
+    struct resolved resolved;
     struct error error;
-    assert_ok(preset_load(&preset, scratch_file(text, strlen(text)), &error), error);
+    assert_ok(resolve(&resolved, scratch_file(text, strlen(text)), &error), error);
 
-    const struct workload_spec *spec = &preset.workload;
+    const struct search_spec *spec = &resolved.spec;
     assert_int_equal(spec->query_length_count, 1);
     assert_int_equal(spec->query_lengths[0], 99);
     assert_null(spec->matrix);
     assert_int_equal(spec->match, 4);
     assert_int_equal(spec->mismatch, -3);
     assert_int_equal(spec->seed, 1);
-    preset_free(&preset);
+    agenda_free(&resolved.agenda);
 }
 
 static void bad_presets_are_refused_with_the_cause(void **state)
@@ -50,7 +68,10 @@ static void bad_presets_are_refused_with_the_cause(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"{\"schema_version\": 1}", "not a preset"},
-        {"{\"preset_version\": 2, \"novelty\": 1}", "needs a newer swbench"},
+        {"{\"preset_version\": 1, \"workloads\": {}}", "needs \"preset_version\": 2"},
+        {"{\"preset_version\": 2, \"workloads\": {\"fft\": {}}}", "workloads: unknown key 'fft'"},
+        {WITH_WORKLOAD("\"problem\": \"grid\""), "there is no problem 'grid'"},
+        {"{\"preset_version\": 3, \"novelty\": 1}", "needs a newer swbench"},
         {"{\"preset_version\": 1, \"workload\": []}", "workload: expected an object"},
         {WITH_WORKLOAD("\"gap-open\": 5"), "unknown key 'gap-open'; the keys are"},
         {WITH_WORKLOAD("\"seed\": 1, \"seed\": 2"), "seed appears twice"},
@@ -64,12 +85,13 @@ static void bad_presets_are_refused_with_the_cause(void **state)
         {WITH_WORKLOAD("\"matrix\": \"PAM30\", \"match\": 1"), "match or matrix, not both"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct preset preset;
+        struct resolved resolved;
         struct error error = {0};
         const char *path = scratch_file(cases[i][0], strlen(cases[i][0]));
-        if (preset_load(&preset, path, &error) || error.kind != ERROR_INPUT ||
+        if (resolve(&resolved, path, &error) || error.kind != ERROR_INPUT ||
             !strstr(error.message, cases[i][1]) || !strstr(error.message, path))
             fail_msg("expected %s, got %s", cases[i][1], error.message);
+        agenda_free(&resolved.agenda);
     }
 }
 

@@ -31,7 +31,7 @@ static int set_up(void **state)
     record->workload_id = strdup("workload");
     record->backend = strdup("made-up");
     record->device.name = strdup("Made-up device");
-    record->gcups.median = 1.5;
+    record->rate.median = 1.5;
     return 0;
 }
 
@@ -72,26 +72,26 @@ static void values_survive_a_file(void **state)
 {
     struct fixture *fixture = *state;
     struct record *record = fixture->results.records;
-    record->cells = (1ULL << 45) + 1;
-    record->rescored = 0;
+    record->work = (1ULL << 45) + 1;
+    record->tallies[0] = 0;
     record->tunables[TUNABLE_ROWS] = 12;
     record->is_default[TUNABLE_ROWS] = true;
     record->kernel_s = (struct samples){calloc(2, sizeof(double)), 2};
     memcpy(record->kernel_s.values, (double[]){1.25e-7, NAN}, 2 * sizeof(double));
-    record->query_name = strdup("\"é\\\n\xff");
+    record->task_name = strdup("\"é\\\n\xff");
     cJSON_Delete(write_and_parse(fixture));
 
     struct results back = {0};
     struct error error;
     assert_ok(results_read(&back, fixture->path, &error), error);
     const struct record *copy = back.records;
-    assert_int_equal(copy->cells, record->cells);
-    assert_true(copy->rescored == 0 && isnan(copy->watts));
+    assert_int_equal(copy->work, record->work);
+    assert_true(copy->tallies[0] == 0 && isnan(copy->watts));
     assert_memory_equal(copy->tunables, record->tunables, sizeof copy->tunables);
     assert_memory_equal(copy->is_default, record->is_default, sizeof copy->is_default);
     assert_int_equal(copy->kernel_s.count, 2);
     assert_true(copy->kernel_s.values[0] == 1.25e-7 && isnan(copy->kernel_s.values[1]));
-    assert_string_equal(copy->query_name, "\"é\\\n?");
+    assert_string_equal(copy->task_name, "\"é\\\n?");
     assert_null(copy->unknown);
     results_free(&back);
 }

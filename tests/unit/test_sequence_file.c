@@ -4,7 +4,7 @@
 #include "support/basics.h"
 #include "tests/support/inputs.h"
 #include "tests/support/test.h"
-#include "workloads/sequence_file.h"
+#include "workloads/smith_waterman/sequence_file.h"
 
 struct sample {
     const char *what, *text, *expected;

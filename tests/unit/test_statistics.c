@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "harness/statistics.h"
 #include "support/basics.h"
+#include "support/statistics.h"
 
 static void median_ignores_order_and_outliers(void **state)
 {
@@ -36,7 +36,7 @@ static void interval_runs_between_the_tabulated_ranks(void **state)
 static void the_longest_time_is_the_lowest_speed(void **state)
 {
     (void)state;
-    const struct interval gcups = gcups_interval((struct interval){2, 1, 4}, 8e9);
+    const struct interval gcups = rate_interval((struct interval){2, 1, 4}, 8);
     assert_true(gcups.median == 4 && gcups.low == 2 && gcups.high == 8);
 }
 

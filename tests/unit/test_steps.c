@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "harness/tracking/steps.h"
+#include "harness/analysis/tracking/steps.h"
 #include "support/basics.h"
 #include "support/random.h"
 

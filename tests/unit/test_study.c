@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/study/portability.h"
+#include "harness/analysis/study/portability.h"
 #include "support/basics.h"
 #include "tests/support/test.h"
 
@@ -15,11 +15,11 @@ struct fixture {
     struct portability portability;
 };
 
-/* A query's cells are its length times 10^9, so its seconds are its length over its GCUPS. */
+/* A task's cells are its length times 10^9, so its seconds are its length over its rate. */
 struct row {
     const char *device, *backend;
     uint64_t length;
-    double gcups; /* 0 gives the record `status` */
+    double rate; /* 0 gives the record `status` */
     int work_group;
     enum status status;
 };
@@ -47,15 +47,16 @@ static struct record *add_record(struct fixture *fixture, struct row row)
     SET_TEXT(id, "query-%d", (int)row.length);
     record->run = strdup(fixture->results.runs[fixture->results.run_count - 1].id);
     record->workload_id = strdup(id);
-    record->database_id = strdup("database");
-    record->query_length = row.length;
-    record->cells = row.length * 1000000000;
+    record->dataset_id = strdup("database");
+    record->size = row.length;
+    record->work = row.length * 1000000000;
     record->backend = strdup(row.backend);
     record->device.name = strdup(row.device);
     record->tunables[TUNABLE_WORK_GROUP] = row.work_group;
+    record->is_gpu_api = row.work_group > 0;
     record->status = row.status;
-    if (row.gcups > 0)
-        record->gcups = (struct interval){row.gcups, row.gcups / 2, row.gcups * 2};
+    if (row.rate > 0)
+        record->rate = (struct interval){row.rate, row.rate / 2, row.rate * 2};
     return record;
 }
 
@@ -110,12 +111,12 @@ static void a_total_is_all_cells_over_all_time_at_the_best_settings(void **state
     const struct dataset *dataset = build(*state);
     const struct total total =
         choice_total(&(struct choice){.series = dataset->platforms->series}, dataset);
-    assert_near(total_gcups(&total).median, 400.0 / (10 + 10));
-    assert_near(total_gcups(&total).low, 10);
-    assert_near(total_gcups(&total).high, 40);
+    assert_near(total_rate(&total).median, 400.0 / (10 + 10));
+    assert_near(total_rate(&total).low, 10);
+    assert_near(total_rate(&total).high, 40);
 }
 
-static void a_contest_covers_only_the_queries_that_all_have(void **state)
+static void a_choice_set_covers_only_the_tasks_that_all_have(void **state)
 {
     static const struct row rows[] = {
         {"Toy", "opencl", 100, 10, .work_group = 64},
@@ -126,27 +127,27 @@ static void a_contest_covers_only_the_queries_that_all_have(void **state)
     };
     add_rows(*state, rows, COUNT_OF(rows));
     const struct dataset *dataset = build(*state);
-    struct contest contest;
+    struct choice_set set;
     struct error error;
-    assert_ok(contest_open(&contest, dataset->platforms, &error), error);
-    contest_add_values(&contest, (struct choice){.series = dataset->platforms->series},
-                       TUNABLE_WORK_GROUP);
-    contest_decide(&contest, dataset);
-    assert_int_equal(contest.count, 2);
-    assert_int_equal(contest.query_count, 1);
-    assert_near(total_gcups(&contest.contenders[0].total).median, 10);
-    assert_near(total_gcups(&contest.contenders[1].total).median, 12);
-    contest_close(&contest);
+    assert_ok(choice_set_open(&set, dataset->platforms, &error), error);
+    choice_set_add_values(&set, (struct choice){.series = dataset->platforms->series},
+                          TUNABLE_WORK_GROUP);
+    choice_set_total(&set, dataset);
+    assert_int_equal(set.count, 2);
+    assert_int_equal(set.task_count, 1);
+    assert_near(total_rate(&set.items[0].total).median, 10);
+    assert_near(total_rate(&set.items[1].total).median, 12);
+    choice_set_close(&set);
 }
 
 static void the_metric_is_a_harmonic_mean_and_zero_without_support(void **state)
 {
     struct fixture *fixture = *state;
-    add_record(fixture, (struct row){"A", "opencl", 100, .gcups = 100})->ceiling_gcups = 200;
-    add_record(fixture, (struct row){"A", "vulkan", 100, .gcups = 50})->ceiling_gcups = 100;
-    add_record(fixture, (struct row){"B", "opencl", 100, .gcups = 10})->ceiling_gcups = 100;
-    add_record(fixture, (struct row){"B", "vulkan", 100, .gcups = 40});
-    add_record(fixture, (struct row){"B", "newcomer", 100, .gcups = 20});
+    add_record(fixture, (struct row){"A", "opencl", 100, .rate = 100})->ceiling_rate = 200;
+    add_record(fixture, (struct row){"A", "vulkan", 100, .rate = 50})->ceiling_rate = 100;
+    add_record(fixture, (struct row){"B", "opencl", 100, .rate = 10})->ceiling_rate = 100;
+    add_record(fixture, (struct row){"B", "vulkan", 100, .rate = 40});
+    add_record(fixture, (struct row){"B", "newcomer", 100, .rate = 20});
     build(fixture);
 
     const struct backend_portability *backend = fixture->portability.backends;
@@ -161,31 +162,31 @@ static void the_metric_is_a_harmonic_mean_and_zero_without_support(void **state)
 }
 
 static struct record *add_threaded(struct fixture *fixture, struct row row, int threads,
-                                   double ceiling_gcups)
+                                   double ceiling_rate)
 {
     struct record *record = add_record(fixture, row);
     record->device.id = strdup("cpu");
     record->tunables[TUNABLE_THREADS] = threads;
-    record->ceiling_gcups = ceiling_gcups;
+    record->ceiling_rate = ceiling_rate;
     return record;
 }
 
 static void the_ceiling_is_of_the_same_workload_and_threads(void **state)
 {
     struct fixture *fixture = *state;
-    add_threaded(fixture, (struct row){"Toy", "scalar", 100, .gcups = 1}, 0, NAN);
-    add_threaded(fixture, (struct row){"Toy", "simd", 100, .gcups = 10}, 1, 20);
-    add_threaded(fixture, (struct row){"Toy", "simd", 100, .gcups = 5}, 4, 100);
-    add_threaded(fixture, (struct row){"Toy", "simd", 300, .gcups = 50}, 4, 100);
+    add_threaded(fixture, (struct row){"Toy", "scalar", 100, .rate = 1}, 0, NAN);
+    add_threaded(fixture, (struct row){"Toy", "simd", 100, .rate = 10}, 1, 20);
+    add_threaded(fixture, (struct row){"Toy", "simd", 100, .rate = 5}, 4, 100);
+    add_threaded(fixture, (struct row){"Toy", "simd", 300, .rate = 50}, 4, 100);
     add_threaded(fixture, (struct row){"Toy", "opencl", 100, 2, .work_group = 64}, 0, 4);
-    add_threaded(fixture, (struct row){"Toy", "newcomer", 100, .gcups = 2}, 2, NAN);
-    replace(&add_threaded(fixture, (struct row){"Toy", "simd", 7, .gcups = 1}, 1, 999)->database_id,
+    add_threaded(fixture, (struct row){"Toy", "newcomer", 100, .rate = 2}, 2, NAN);
+    replace(&add_threaded(fixture, (struct row){"Toy", "simd", 7, .rate = 1}, 1, 999)->dataset_id,
             "other");
     build(fixture);
     const struct backend_portability *backend = fixture->portability.backends;
     assert_near(backend[0].metric[EFFICIENCY_ARCHITECTURAL], 1 / 20.0);
     assert_near(backend[1].metric[EFFICIENCY_ARCHITECTURAL], (5 + 3.0) / (10 + 6));
-    assert_near(backend[1].efficiencies->ceiling_gcups, 400.0 / (5 + 3));
+    assert_near(backend[1].efficiencies->ceiling_rate, 400.0 / (5 + 3));
     assert_near(backend[2].metric[EFFICIENCY_ARCHITECTURAL], 2 / 100.0);
     assert_true(isnan(backend[3].metric[EFFICIENCY_ARCHITECTURAL]));
 }
@@ -193,9 +194,9 @@ static void the_ceiling_is_of_the_same_workload_and_threads(void **state)
 static void a_failed_query_is_no_support_but_a_skipped_one_is(void **state)
 {
     static const struct row rows[] = {
-        {"Toy", "scalar", 100, .gcups = 1}, {"Toy", "scalar", 300, .status = STATUS_SKIPPED},
-        {"Toy", "simd", 100, .gcups = 10},  {"Toy", "simd", 300, .gcups = 50},
-        {"Toy", "vulkan", 100, .gcups = 5}, {"Toy", "vulkan", 300, .status = STATUS_WRONG},
+        {"Toy", "scalar", 100, .rate = 1}, {"Toy", "scalar", 300, .status = STATUS_SKIPPED},
+        {"Toy", "simd", 100, .rate = 10},  {"Toy", "simd", 300, .rate = 50},
+        {"Toy", "vulkan", 100, .rate = 5}, {"Toy", "vulkan", 300, .status = STATUS_WRONG},
     };
     struct fixture *fixture = *state;
     add_rows(fixture, rows, COUNT_OF(rows));
@@ -210,19 +211,17 @@ static void a_failed_query_is_no_support_but_a_skipped_one_is(void **state)
 static void a_run_has_one_dataset_for_each_database(void **state)
 {
     struct fixture *fixture = *state;
-    add_record(fixture, (struct row){"Toy", "simd", 100, .gcups = 1});
-    add_record(fixture, (struct row){"Toy", "simd", 200, .gcups = 1});
-    replace(&add_record(fixture, (struct row){"Toy", "simd", 300, .gcups = 1})->database_id,
-            "other");
-    replace(&add_record(fixture, (struct row){"Toy", "simd", 200, .gcups = 1})->workload_id,
-            "twin");
-    assert_int_equal(build(fixture)->query_count, 3);
+    add_record(fixture, (struct row){"Toy", "simd", 100, .rate = 1});
+    add_record(fixture, (struct row){"Toy", "simd", 200, .rate = 1});
+    replace(&add_record(fixture, (struct row){"Toy", "simd", 300, .rate = 1})->dataset_id, "other");
+    replace(&add_record(fixture, (struct row){"Toy", "simd", 200, .rate = 1})->workload_id, "twin");
+    assert_int_equal(build(fixture)->task_count, 3);
     assert_int_equal(fixture->study.dataset_count, 2);
 }
 
 static void add_query(struct fixture *fixture, uint64_t length, const char *id)
 {
-    replace(&add_record(fixture, (struct row){"Toy", "simd", length, .gcups = 1})->workload_id, id);
+    replace(&add_record(fixture, (struct row){"Toy", "simd", length, .rate = 1})->workload_id, id);
 }
 
 static void runs_with_lookalike_queries_are_not_mixed(void **state)
@@ -239,25 +238,25 @@ static void runs_with_lookalike_queries_are_not_mixed(void **state)
     const struct dataset *datasets = build(fixture);
     assert_int_equal(fixture->study.dataset_count, 2);
     assert_int_equal(datasets[0].platform_count, 2);
-    assert_int_equal(datasets[0].query_count, 3);
-    assert_int_equal(datasets[1].query_count, 2);
+    assert_int_equal(datasets[0].task_count, 3);
+    assert_int_equal(datasets[1].task_count, 2);
     for (size_t i = 0; i < 2; i++) {
-        assert_non_null(strstr(datasets[0].queries[i]->workload_id, "seed 2"));
-        assert_non_null(strstr(datasets[1].queries[i]->workload_id, "seed 1"));
+        assert_non_null(strstr(datasets[0].tasks[i]->workload_id, "seed 2"));
+        assert_non_null(strstr(datasets[1].tasks[i]->workload_id, "seed 1"));
     }
 }
 
 static void the_latest_run_stands_even_if_it_is_slower(void **state)
 {
     struct fixture *fixture = *state;
-    add_record(fixture, (struct row){"Toy", "simd", 100, .gcups = 9})->score_checksum = strdup("a");
+    add_record(fixture, (struct row){"Toy", "simd", 100, .rate = 9})->checksum = strdup("a");
     add_run(fixture, "2", "first");
-    add_record(fixture, (struct row){"Toy", "simd", 100, .gcups = 7})->score_checksum = strdup("b");
+    add_record(fixture, (struct row){"Toy", "simd", 100, .rate = 7})->checksum = strdup("b");
     add_run(fixture, "3", "first");
     add_record(fixture, (struct row){"Toy", "simd", 100, .status = STATUS_SKIPPED});
     const struct series *series = build(fixture)->platforms->series;
     assert_int_equal(series->entry_count, 1);
-    assert_near(series->entries->record->gcups.median, 7);
+    assert_near(series->entries->record->rate.median, 7);
     assert_int_equal(fixture->study.superseded_count, 2);
     assert_int_equal(fixture->study.conflict_count, 1);
 }
@@ -300,7 +299,7 @@ static void add_shard(struct fixture *fixture, const char *id, const char *host)
 static struct record *add_batch(struct fixture *fixture, int batch, uint64_t length,
                                 const char *gpu)
 {
-    struct record *record = add_record(fixture, (struct row){"Toy", "opencl", length, .gcups = 1});
+    struct record *record = add_record(fixture, (struct row){"Toy", "opencl", length, .rate = 1});
     record->batch = batch;
     record->device.id = strdup(gpu);
     record->device.ordinal = 1;
@@ -361,7 +360,7 @@ int main(void)
 #define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
     const struct CMUnitTest tests[] = {
         TEST(a_total_is_all_cells_over_all_time_at_the_best_settings),
-        TEST(a_contest_covers_only_the_queries_that_all_have),
+        TEST(a_choice_set_covers_only_the_tasks_that_all_have),
         TEST(the_metric_is_a_harmonic_mean_and_zero_without_support),
         TEST(the_ceiling_is_of_the_same_workload_and_threads),
         TEST(a_failed_query_is_no_support_but_a_skipped_one_is),

@@ -1,7 +1,8 @@
 /* Disputes that cannot be settled by recomputing everything. */
 #include "harness/measure/verifier.h"
-#include "kernels/cpu/reference.h"
 #include "tests/support/test.h"
+#include "workloads/smith_waterman/reference.h"
+#include "workloads/smith_waterman/workload.h"
 
 enum {
     SUBJECTS = 200,
@@ -14,53 +15,52 @@ struct answer {
     char checksum[HASH_TEXT_SIZE];
 };
 
-static struct answer answer_of(const struct workload *workload, bool is_right)
+static struct answer answer_of(const struct input *input, bool is_right)
 {
+    const struct search *search = input->data;
     struct answer answer;
     struct reference_row rows[QUERY_LENGTH];
     for (size_t i = 0; i < SUBJECTS; i++)
-        answer.scores[i] = reference_score(&workload->scoring, sequence_at(&workload->queries, 0),
-                                           sequence_at(&workload->database, i), rows);
+        answer.scores[i] = reference_score(&search->scoring, sequence_at(&search->queries, 0),
+                                           sequence_at(&search->database, i), rows);
     if (!is_right)
         answer.scores[UNSAMPLED_SUBJECT] = 0;
-    score_checksum(answer.scores, SUBJECTS, answer.checksum);
+    answer_hash(input, answer.scores, answer.checksum);
     return answer;
 }
 
-static bool passes(struct verifier *verifier, const struct answer *answer)
+static bool passes(struct verifier *verifier, const struct task *task, const struct answer *answer)
 {
     char fault[REASON_SIZE];
     struct error error;
-    assert_ok(verifier_check(verifier, 0, answer->scores, answer->checksum, fault, &error), error);
+    assert_ok(verifier_check(verifier, task, answer->scores, answer->checksum, fault, &error),
+              error);
     return !fault[0];
 }
 
 static void scores_that_contradict_a_resumed_run_never_pass_by_being_repeated(void **state)
 {
     (void)state;
-    const struct workload_spec spec = {.query_lengths = (const long[]){QUERY_LENGTH},
-                                       .query_length_count = 1,
-                                       .database_size = SUBJECTS,
-                                       .matrix = "BLOSUM62",
-                                       .gap_open = 10,
-                                       .gap_extend = 2};
-    struct workload workload;
+    struct search_options options = search_defaults;
+    options.database_size = SUBJECTS;
+    const struct problem_options common = {.sizes = {{QUERY_LENGTH}, 1}};
+    struct input *input = NULL;
     struct error error;
-    assert_ok(workload_build(&workload, &spec, &error), error);
-    const struct answer right = answer_of(&workload, true), wrong = answer_of(&workload, false);
-    struct verifier *verifier = verifier_create(&workload, &error);
-    assert_ok(verifier, error);
-    verifier_limit(verifier, (double)workload_cells(&workload, 0) / 10);
-    verifier_adopt(verifier, 0, right.checksum);
+    assert_ok(smith_waterman_workload.build(&common, &options, &input, &error), error);
+    const struct task *task = input->tasks;
+    const struct answer right = answer_of(input, true), wrong = answer_of(input, false);
+    struct verifier verifier = {.work_max = (double)task->work / 10};
+    assert_ok(verifier_adopt(&verifier, task, right.checksum, &error), error);
 
-    assert_false(passes(verifier, &wrong));
-    assert_false(passes(verifier, &wrong));
-    assert_true(passes(verifier, &right));
-    assert_null(verifier_retraction(verifier, 0, right.checksum));
-    assert_false(passes(verifier, &wrong));
+    char reason[REASON_SIZE];
+    assert_false(passes(&verifier, task, &wrong));
+    assert_false(passes(&verifier, task, &wrong));
+    assert_true(passes(&verifier, task, &right));
+    assert_false(verifier_retracts(&verifier, task, right.checksum, reason));
+    assert_false(passes(&verifier, task, &wrong));
 
-    verifier_destroy(verifier);
-    workload_free(&workload);
+    verifier_free(&verifier);
+    inputs_free(input);
 }
 
 int main(void)

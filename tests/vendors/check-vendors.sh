@@ -30,7 +30,7 @@ clang_amd() {
     "$defaults" "$amd" "$2" | while read -r _ kernel shape source defines; do
         read -ra options <<<"$defines"
         clang -x cl -cl-std=CL2.0 -target amdgcn-amd-amdhsa -mcpu="$1" -nogpulib -O3 -S -o - \
-            -include "$here/amdgcn.cl" "${options[@]}" "$build/kernels/gpu/$source.cl" |
+            -include "$here/amdgcn.cl" "${options[@]}" "$build/$source.cl" |
             awk -v program="$kernel $shape" '
                 /\.vgpr_count:/ { registers = $2 }
                 /\.vgpr_spill_count:/ { print program, registers, $2 }'
@@ -43,7 +43,7 @@ ocloc_intel() {
         local dump=$scratch/$1-$kernel
         [[ $defines != *SHUFFLE=1* ]] || defines+=" -DREQUIRED_SUBGROUP_SIZE=$2"
         IGC_ShaderDumpEnable=1 IGC_DumpToCustomDir=$dump ocloc compile -q -device "$1" \
-            -file "$build/kernels/gpu/$source.cl" -options "-cl-std=CL3.0 $defines" \
+            -file "$build/$source.cl" -options "-cl-std=CL3.0 $defines" \
             -out_dir "$dump" >&2
         awk -v program="$kernel $shape" '
             match($0, /numGRF=[0-9]+/) { registers = substr($0, RSTART + 7, RLENGTH - 7) }

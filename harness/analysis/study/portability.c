@@ -1,0 +1,179 @@
+#include "harness/analysis/study/portability.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "support/basics.h"
+#include "support/memory.h"
+
+static const struct record *fastest_on(const struct platform *platform, size_t task)
+{
+    const struct record *fastest = NULL;
+    for (size_t i = 0; i < platform->series_count; i++) {
+        const struct record *best =
+            choice_best(&(struct choice){.series = &platform->series[i]}, task);
+        if (best && (!fastest || best->rate.median > fastest->rate.median))
+            fastest = best;
+    }
+    return fastest;
+}
+
+/* 0 stands for the whole device, which a GPU's API takes, on a CPU too. */
+static int threads_used(const struct record *record, const struct study_device *device)
+{
+    const bool is_native = device->is_cpu && !record->is_gpu_api;
+    return is_native ? MAX(record->tunables[TUNABLE_THREADS], 1) : 0;
+}
+
+/* The highest that any kernel's probe measured on this many threads (on any, for 0), or NAN. */
+static double find_ceiling(const struct platform *platform, int threads)
+{
+    double rate = NAN;
+    for (size_t i = 0; i < platform->entry_count; i++) {
+        const struct record *record = platform->entries[i].record;
+        if (record->ceiling_rate > 0 &&
+            (!threads || threads == threads_used(record, platform->device)))
+            rate = fmax(rate, record->ceiling_rate);
+    }
+    return rate;
+}
+
+/* For a task that has no measurement. */
+static const char *find_failure(const struct series *series, size_t task)
+{
+    size_t count;
+    const struct entry *entries = series_entries(series, task, &count);
+    const char *failure = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const enum status status = entries[i].record->status;
+        /* Some other setting was sound, and only lacked the time. */
+        if (status == STATUS_SKIPPED)
+            return NULL;
+        if (status != STATUS_OK)
+            failure = status_name(status);
+    }
+    return failure;
+}
+
+struct efficiency series_efficiency(const struct series *series, const struct platform *platform,
+                                    const struct dataset *dataset)
+{
+    struct efficiency efficiency = {0};
+    struct total fastest = {0};
+    double ceiling_time = 0, ceiling_rate = NAN;
+    int threads = -1; /* of that ceiling */
+    for (size_t task = 0; task < dataset->task_count; task++) {
+        const struct record *best = choice_best(&(struct choice){.series = series}, task);
+        if (best) {
+            total_add(&efficiency.total, best);
+            total_add(&fastest, fastest_on(platform, task));
+            if (threads != threads_used(best, platform->device)) {
+                threads = threads_used(best, platform->device);
+                ceiling_rate = find_ceiling(platform, threads);
+            }
+            ceiling_time += (double)best->work / ceiling_rate;
+        } else if (!efficiency.why_zero) {
+            efficiency.why_zero = find_failure(series, task);
+        }
+    }
+    efficiency.ceiling_rate = ceiling_time > 0 ? efficiency.total.work / ceiling_time : NAN;
+    if (!efficiency.why_zero && efficiency.total.task_count == 0)
+        efficiency.why_zero = status_name(STATUS_SKIPPED);
+    if (!efficiency.why_zero) {
+        efficiency.of[EFFICIENCY_APPLICATION] = fastest.median_time / efficiency.total.median_time;
+        efficiency.of[EFFICIENCY_ARCHITECTURAL] = ceiling_time / efficiency.total.median_time;
+    }
+    return efficiency;
+}
+
+double pennycook_metric(const struct efficiency *efficiencies, size_t count,
+                        enum efficiency_kind kind)
+{
+    double sum_of_inverses = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (efficiencies[i].of[kind] == 0)
+            return 0;
+        sum_of_inverses += 1 / efficiencies[i].of[kind];
+    }
+    return count ? (double)count / sum_of_inverses : 0;
+}
+
+static struct efficiency backend_efficiency(int backend_number, const struct platform *platform,
+                                            const struct dataset *dataset)
+{
+    struct efficiency best = {.why_zero = "not run"};
+    for (size_t i = 0; i < platform->series_count; i++) {
+        const struct series *series = &platform->series[i];
+        if (series->implementation->backend_number != backend_number)
+            continue;
+        const struct efficiency efficiency = series_efficiency(series, platform, dataset);
+        if (efficiency.of[EFFICIENCY_APPLICATION] >= best.of[EFFICIENCY_APPLICATION])
+            best = efficiency;
+    }
+    return best;
+}
+
+/* The backend with the lowest number above `previous`, or NULL. */
+static const struct implementation *next_backend(const struct portability *portability,
+                                                 int previous)
+{
+    const struct implementation *next = NULL;
+    for (size_t i = 0; i < portability->platform_count; i++) {
+        const struct platform *platform = portability->platforms[i];
+        for (size_t j = 0; j < platform->series_count; j++) {
+            const struct implementation *candidate = platform->series[j].implementation;
+            if (candidate->backend_number > previous &&
+                (!next || candidate->backend_number < next->backend_number))
+                next = candidate;
+        }
+    }
+    return next;
+}
+
+static bool add_backend(struct portability *portability, const struct implementation *example,
+                        const struct dataset *dataset, struct error *error)
+{
+    const size_t count = portability->platform_count;
+    struct efficiency *efficiencies = allocate(count, sizeof *efficiencies, error);
+    if (!efficiencies)
+        return false;
+    struct backend_portability *backend = &portability->backends[portability->backend_count++];
+    *backend = (struct backend_portability){.example = example, .efficiencies = efficiencies};
+    for (size_t i = 0; i < count; i++)
+        efficiencies[i] =
+            backend_efficiency(example->backend_number, portability->platforms[i], dataset);
+    for (enum efficiency_kind kind = 0; kind < EFFICIENCY_KINDS; kind++)
+        backend->metric[kind] = pennycook_metric(efficiencies, count, kind);
+    return true;
+}
+
+bool portability_measure(struct portability *portability, const struct dataset *dataset,
+                         struct error *error)
+{
+    size_t series_count = 0;
+    for (size_t i = 0; i < dataset->platform_count; i++)
+        series_count += dataset->platforms[i].series_count;
+    *portability = (struct portability){
+        .platforms = allocate(dataset->platform_count, sizeof(const struct platform *), error),
+        .backends = allocate(series_count, sizeof *portability->backends, error),
+    };
+    if (!portability->platforms || !portability->backends)
+        return false;
+
+    for (size_t i = 0; i < dataset->platform_count; i++)
+        if (dataset->platforms[i].is_measured)
+            portability->platforms[portability->platform_count++] = &dataset->platforms[i];
+    for (const struct implementation *example = next_backend(portability, -1); example;
+         example = next_backend(portability, example->backend_number))
+        if (!add_backend(portability, example, dataset, error))
+            return false;
+    return true;
+}
+
+void portability_free(struct portability *portability)
+{
+    for (size_t i = 0; i < portability->backend_count; i++)
+        free(portability->backends[i].efficiencies);
+    free(portability->backends);
+    free(portability->platforms);
+}

@@ -1,0 +1,43 @@
+/* How well each backend does across a dataset's devices, after Pennycook, Sewall and Lee. */
+#pragma once
+
+#include "harness/analysis/study/totals.h"
+
+enum efficiency_kind {
+    EFFICIENCY_APPLICATION,   /* against the fastest backend on the device, task by task */
+    EFFICIENCY_ARCHITECTURAL, /* against the ceiling, at each task's thread count */
+    EFFICIENCY_KINDS
+};
+
+struct efficiency {
+    /* 0 if the backend does not run there; NAN if its ceiling was not measured. */
+    double of[EFFICIENCY_KINDS];
+    struct total total;
+    double ceiling_rate;  /* the total that its tasks would have at their ceilings, or NAN */
+    const char *why_zero; /* "not run", or a status; NULL if it runs */
+};
+
+/* Over the tasks that the series measured. One that it tried and could finish at no setting
+ * means that it does not run there; one that was skipped for time does not. */
+struct efficiency series_efficiency(const struct series *series, const struct platform *platform,
+                                    const struct dataset *dataset);
+
+struct portability {
+    const struct platform **platforms; /* the set: those on which anything was measured */
+    size_t platform_count;
+    struct backend_portability {
+        const struct implementation *example; /* for the backend's name and colour */
+        struct efficiency *efficiencies;      /* on each platform, through its best driver */
+        double metric[EFFICIENCY_KINDS];
+    } * backends;
+    size_t backend_count;
+};
+
+/* Must be freed even after a failure. */
+bool portability_measure(struct portability *portability, const struct dataset *dataset,
+                         struct error *error);
+void portability_free(struct portability *portability);
+
+/* The harmonic mean; 0 if any efficiency is 0, and otherwise NAN if any is. */
+double pennycook_metric(const struct efficiency *efficiencies, size_t count,
+                        enum efficiency_kind kind);

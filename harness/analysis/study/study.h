@@ -1,0 +1,109 @@
+/* Records from any number of files, arranged for comparison:
+ *
+ *     study -> dataset (tasks that may be totalled) -> platform (a device) -> series (a backend)
+ *
+ * Nothing is ever compared across datasets. A study borrows from its `struct results`. */
+#pragma once
+
+#include "harness/results/results.h"
+
+enum {
+    STUDY_NAME_SIZE = 512
+};
+
+/* One piece of hardware, whichever backends and drivers reach it. */
+struct study_device {
+    char name[STUDY_NAME_SIZE]; /* unique in the study */
+    const char *model, *host;
+    bool is_cpu;
+};
+
+/* One backend through one driver on one device. */
+struct implementation {
+    const struct study_device *device;
+    const char *backend;
+    const struct record_device *driver;
+    char label[STUDY_NAME_SIZE]; /* says so if a software driver runs it on the CPU */
+    bool backend_is_tuned; /* some record of the backend is of a kernel that is not portable */
+    int backend_number;    /* from 0, in the registry's order; picks the colour */
+    int variant;           /* from 0, among the labels of one backend; picks the marker */
+};
+
+struct entry {
+    const struct record *record;
+    const struct run *run;
+    const struct study_device *device;
+    const struct implementation *implementation;
+    size_t dataset; /* only tells datasets apart: it is no index */
+    size_t task;    /* in the dataset's tasks */
+};
+
+struct series {
+    const struct implementation *implementation;
+    const struct entry *entries; /* sorted by task; one for each configuration */
+    size_t entry_count;
+};
+
+struct platform {
+    const struct study_device *device;
+    const struct series *series;
+    const struct entry *entries; /* of all its series */
+    size_t series_count, entry_count;
+    bool is_measured;
+};
+
+struct dataset {
+    int number;                  /* from 1; users know it as a workload's number */
+    char title[STUDY_NAME_SIZE]; /* in words */
+    const struct workload *workload;
+    const char *unit;
+    const struct run *run;       /* one that measured it */
+    const struct record **tasks; /* any record of each, by rising size */
+    size_t task_count, task_capacity;
+    const struct platform *platforms; /* accelerators, then CPUs */
+    size_t platform_count;
+    size_t measured_series_count;
+};
+
+/* Two verified records of one workload_id whose checksums differ. */
+struct conflict {
+    struct entry first, second;
+};
+
+struct study {
+    const struct run **runs; /* those that its records come from */
+    size_t run_count;
+    struct dataset *datasets; /* by workload, and then those that most series measured first */
+    size_t dataset_count;
+    struct conflict *conflicts; /* at most one for each task */
+    size_t conflict_count;
+    size_t superseded_count; /* records left out because a later run repeats them */
+
+    /* What the datasets point into. */
+    struct entry *entries;
+    struct study_device *devices;
+    struct implementation *implementations;
+    struct series *series;
+    struct platform *platforms;
+    size_t entry_count, device_count, implementation_count, series_count, platform_count;
+};
+
+/* Keeps the devices that match one of `wanted` (a type, or part of a name, vendor or host name),
+ * or all if there are none. The study must be freed even after a failure. */
+bool study_build(struct study *study, const struct results *results, const char *const *wanted,
+                 size_t wanted_count, struct error *error);
+void study_free(struct study *study);
+
+/* "3 of 20 tasks", in the workload's words. */
+struct phrase dataset_share(const struct dataset *dataset, size_t task_count);
+
+/* Whether the record has a speed. */
+bool record_is_measured(const struct record *record);
+
+bool record_is_portable(const struct record *record);
+
+/* Worked out, for a record that is too old to say. */
+uint64_t record_dataset_size(const struct record *record);
+
+/* A member of a run's host, build or workload: "" if it is missing. */
+const char *run_text(const cJSON *object, const char *name);

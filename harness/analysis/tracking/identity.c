@@ -1,0 +1,54 @@
+#include "harness/analysis/tracking/identity.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "support/basics.h"
+#include "support/json.h"
+#include "support/message.h"
+
+struct identity identity_of(const struct record *record, const struct results *results,
+                            enum isa_rule rule)
+{
+    struct identity identity = {record, settings_requested(record)};
+    const char *asked = json_text(results_find_run(results, record->run)->method, "isa");
+    const struct settings used = settings_used(record);
+    if (rule == ISA_USED)
+        SET_TEXT(identity.settings.isa, "%s", settings_path(&used));
+    else if (record->isa && asked)
+        SET_TEXT(identity.settings.isa, "%s", asked);
+    return identity;
+}
+
+int placement_order(const struct identity *a, const struct identity *b)
+{
+    int order = device_order(a->record, b->record);
+    order = order ? order : strcmp(a->record->backend, b->record->backend);
+    order = order ? order : strcmp(a->record->unit, b->record->unit);
+    order = order ? order : strcmp(or_empty(a->record->problem), or_empty(b->record->problem));
+    order = order ? order : COMPARE(a->record->size, b->record->size);
+    return order ? order : strcmp(a->record->workload_id, b->record->workload_id);
+}
+
+int configuration_order(const struct identity *a, const struct identity *b)
+{
+    const int order = placement_order(a, b);
+    return order ? order : settings_order(&a->settings, &b->settings);
+}
+
+struct identity_names identity_names(const struct identity *identity)
+{
+    const struct record *record = identity->record;
+    const struct settings *settings = &identity->settings;
+    const size_t size = IDENTITY_NAME_SIZE;
+    struct identity_names names;
+    SET_TEXT(names.configuration, "%s %s%s%s, %s %" PRIu64 "%s", record->backend, settings->kernel,
+             settings->isa[0] ? " " : "", settings->isa,
+             task_label(record->workload, record->problem).text, record->size,
+             tunables_describe(settings->tunables).text);
+
+    SET_TEXT(names.device, "%.480s", record->device.name);
+    if (record->device.ordinal > 1)
+        message_append(names.device, size, " ", "#%d", record->device.ordinal);
+    return names;
+}

@@ -1,0 +1,20 @@
+/* A target is a device together with the solver that computes one workload on it. */
+#pragma once
+
+#include "harness/devices/discovery.h"
+#include "kernels/solver.h"
+
+struct target {
+    const struct device *device;
+    const struct workload *workload;
+    const struct solver *solver; /* NULL if there is none; then the only kernel is unavailable */
+    struct kernel_list kernels;
+};
+
+struct target target_of(const struct device *device, const struct workload *workload);
+
+/* NULL if the target has no kernel of that name. "auto" is the best that it can run. */
+const struct kernel_info *target_kernel(const struct target *target, const char *name);
+
+/* Whether there is more than one way to run on it. */
+bool target_is_tunable(const struct target *target);

@@ -1,0 +1,95 @@
+/* The figure that plots/cascade.gp draws: a panel for each kind of efficiency. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "harness/analysis/study/portability.h"
+#include "harness/present/figures/kinds.h"
+#include "support/memory.h"
+#include "support/message.h"
+
+struct ranked {
+    double efficiency;
+    size_t platform;
+};
+
+static int compare_falling(const void *left, const void *right)
+{
+    const struct ranked *a = left, *b = right;
+    if (a->efficiency != b->efficiency)
+        return a->efficiency < b->efficiency ? 1 : -1;
+    return a->platform < b->platform ? -1 : 1;
+}
+
+static void add_backend(struct plot *plot, const struct portability *portability, size_t index,
+                        enum efficiency_kind kind, struct ranked *ranks)
+{
+    const struct backend_portability *backend = &portability->backends[index];
+    for (size_t i = 0; i < portability->platform_count; i++)
+        ranks[i] = (struct ranked){backend->efficiencies[i].of[kind], i};
+    qsort(ranks, portability->platform_count, sizeof *ranks, compare_falling);
+
+    plot_add_block(plot, backend->example->backend);
+    plot_add_number(plot, "line_panel", kind + 1);
+    plot_add_text(plot, "line_label", backend->example->backend);
+    plot_add_number(plot, "line_colour", backend->example->backend_number + 1);
+    double sum_of_inverses = 0;
+    for (size_t i = 0; i < portability->platform_count; i++) {
+        const double rank = (double)i + 1;
+        sum_of_inverses += ranks[i].efficiency > 0 ? 1 / ranks[i].efficiency : INFINITY;
+        plot_add_row(plot, kind + 1, (double)index + 1, rank, 100 * ranks[i].efficiency,
+                     100 * rank / sum_of_inverses, (double)ranks[i].platform + 1);
+    }
+}
+
+static bool is_known(const struct portability *portability, size_t index, enum efficiency_kind kind)
+{
+    for (size_t i = 0; i < portability->platform_count; i++)
+        if (isnan(portability->backends[index].efficiencies[i].of[kind]))
+            return false;
+    return true;
+}
+
+static void add_panel(struct plot *plot, const struct portability *portability,
+                      enum efficiency_kind kind, struct ranked *ranks)
+{
+    static const char *const titles[EFFICIENCY_KINDS] = {
+        [EFFICIENCY_APPLICATION] = "Application efficiency (% of the fastest backend)",
+        [EFFICIENCY_ARCHITECTURAL] = "Architectural efficiency (% of the ceiling)",
+    };
+    char aside[512] = "Left out of architectural efficiency, as a ceiling was not measured:";
+    size_t left_out = 0;
+    for (size_t i = 0; i < portability->backend_count; i++) {
+        if (is_known(portability, i, kind))
+            add_backend(plot, portability, i, kind, ranks);
+        else
+            message_append(aside, sizeof aside, left_out++ ? ", " : " ", "%s",
+                           portability->backends[i].example->backend);
+    }
+    if (left_out > 0)
+        plot_set_text(plot, "aside", aside);
+    if (left_out < portability->backend_count)
+        plot_add_text(plot, "panel_title", titles[kind]);
+}
+
+static bool add_panels(struct plot *plot, const struct portability *portability,
+                       struct error *error)
+{
+    struct ranked *ranks = allocate(portability->platform_count, sizeof *ranks, error);
+    if (!ranks)
+        return false;
+    for (size_t i = 0; i < portability->platform_count; i++)
+        plot_add_text(plot, "device_name", portability->platforms[i]->device->name);
+    for (enum efficiency_kind kind = 0; kind < EFFICIENCY_KINDS; kind++)
+        add_panel(plot, portability, kind, ranks);
+    free(ranks);
+    return true;
+}
+
+bool fill_cascade(struct plot *plot, const struct dataset *dataset, struct error *error)
+{
+    struct portability portability;
+    const bool ok = portability_measure(&portability, dataset, error) &&
+                    (portability.platform_count < 2 || add_panels(plot, &portability, error));
+    portability_free(&portability);
+    return ok;
+}

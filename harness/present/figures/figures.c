@@ -1,0 +1,114 @@
+#include "harness/present/figures/figures.h"
+
+#include <string.h>
+
+#include "harness/present/figures/kinds.h"
+#include "support/basics.h"
+#include "support/message.h"
+
+#define LINES .script = "plots/lines.gp", .columns = "panel, x, y, low, high"
+#define BARS .script = "plots/bars.gp", .columns = "quantity, row, value, low, high, hollow"
+#define INTERVALS "Error bars: each median's 95% interval, or the range of under six repeats."
+
+const struct figure_kind figure_kinds[] = {
+    {"best", "Best speed of each device and backend", BARS,
+     .note = "All {work items} over all time, with the fastest setting for each {task}. " INTERVALS,
+     .lacks = "no configuration was measured", .fill = fill_best},
+    {"{size}", "Speed against {size}", LINES,
+     .note = "The fastest setting for each {task}. " INTERVALS,
+     .lacks = "no configuration was measured", .fill = fill_size},
+    {"work-group", "Speed against work-group size", LINES,
+     .note = "All {work items} over all time. " INTERVALS,
+     .lacks = "no backend with work-groups was measured", .fill = fill_work_group},
+    {"heat-map", "Speed by work-group size and {size}", .script = "plots/heat-map.gp",
+     .columns = "panel, column, row, {size}, work-group size, rate, best of its column",
+     .note = "A dot marks the best work-group size for each {task}. Grey: not measured.",
+     .lacks = "no backend ran at two work-group sizes (run --work-group)", .fill = fill_heat_map},
+    {"apis", "API against API on one device", LINES,
+     .note = "Fastest against fastest, and portable against portable. " INTERVALS,
+     .lacks = "no device ran a {task} through two APIs", .fill = fill_apis},
+    {"kernels", "Portable against tuned kernels", BARS,
+     .note = "All {work items} over all time. " INTERVALS,
+     .lacks = "no backend ran both its portable kernel and another (run --kernel all)",
+     .fill = fill_kernels},
+    {"threads", "Thread scaling", LINES,
+     .note =
+         "Efficiency is the speed per thread, relative to that at the fewest threads. " INTERVALS,
+     .lacks = "no backend ran at two numbers of threads (run --threads)", .fill = fill_threads},
+    {"time", "Kernel, transfer and set-up time", BARS,
+     .note =
+         "One run of each {task} at its fastest setting, by the device's clock. Set-up is "
+         "packing and uploading the {dataset} once, and compiling for each {task}. It is outside "
+         "the rate.",
+     .lacks = "no record has kernel or transfer times", .fill = fill_time},
+    {"energy", "Speed per watt", BARS, .note = "At the fastest setting for each {task}.",
+     .lacks = "no record has a power reading", .fill = fill_energy},
+    {"counters", "Performance counters", BARS, .note = "At the fastest setting for each {task}.",
+     .lacks = "no record has a counter's value", .fill = fill_counters},
+    {"cascade", "Performance-portability cascade", .script = "plots/cascade.gp",
+     .columns = "panel, backend, rank, efficiency (%), metric up to that rank (%), device",
+     .note = "Devices are ranked by each backend's efficiency on them. The metric is the harmonic "
+             "mean, and 0 if the backend does not run on one.",
+     .lacks = "it needs two devices", .fill = fill_cascade},
+    {0},
+};
+
+static bool has_label(const struct dataset *dataset, const char *label)
+{
+    for (size_t i = 0; i < dataset->platform_count; i++) {
+        const struct platform *platform = &dataset->platforms[i];
+        for (size_t j = 0; j < platform->entry_count; j++)
+            if (platform->entries[j].run->label &&
+                strcmp(platform->entries[j].run->label, label) == 0)
+                return true;
+    }
+    return false;
+}
+
+static bool is_label_of_earlier_run(const struct study *study, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (study->runs[i]->label && strcmp(study->runs[i]->label, study->runs[index]->label) == 0)
+            return true;
+    return false;
+}
+
+static void set_labels(struct plot *plot, const struct study *study, const struct dataset *dataset)
+{
+    char labels[1024] = "";
+    for (size_t i = 0; i < study->run_count; i++) {
+        const char *label = study->runs[i]->label;
+        if (label && !is_label_of_earlier_run(study, i) && has_label(dataset, label))
+            message_append(labels, sizeof labels, "; ", "%s", label);
+    }
+    plot_set_text(plot, "run_labels", labels);
+}
+
+struct phrase figure_name(const struct figure_kind *kind, const struct workload *workload)
+{
+    struct phrase name = workload_phrase(workload, kind->name);
+    for (char *space; (space = strchr(name.text, ' '));)
+        *space = '-';
+    return name;
+}
+
+struct plot *figure_prepare(const struct figure_kind *kind, const struct study *study,
+                            const struct dataset *dataset, struct error *error)
+{
+    const struct workload *workload = dataset->workload;
+    struct plot *plot =
+        plot_new(kind->script, workload_phrase(workload, kind->columns).text, error);
+    if (!plot)
+        return NULL;
+    plot_set_text(plot, "title", workload_phrase(workload, kind->title).text);
+    plot_set_text(plot, "subtitle", dataset->title);
+    plot_set_text(plot, "footnote", workload_phrase(workload, kind->note).text);
+    set_labels(plot, study, dataset);
+    if (study->conflict_count > 0)
+        plot_set_text(plot, "warning",
+                      "Score checksums disagree: some of these runs gave wrong answers.");
+    if (kind->fill(plot, dataset, error))
+        return plot;
+    plot_free(plot);
+    return NULL;
+}

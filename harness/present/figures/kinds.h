@@ -1,0 +1,22 @@
+/* The `fill` of each kind of figure: it sets the variables and the rows that its script takes. */
+#pragma once
+
+#include "harness/analysis/study/study.h"
+#include "harness/present/figures/plot.h"
+
+typedef bool figure_filler(struct plot *plot, const struct dataset *dataset, struct error *error);
+
+/* lines.c */
+figure_filler fill_work_group, fill_size, fill_apis, fill_threads;
+
+/* bars.c */
+figure_filler fill_best, fill_kernels;
+
+/* quantities.c */
+figure_filler fill_time, fill_energy, fill_counters;
+
+/* heat_map.c */
+figure_filler fill_heat_map;
+
+/* cascade.c */
+figure_filler fill_cascade;

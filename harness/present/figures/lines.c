@@ -1,0 +1,271 @@
+/* The figures that plots/lines.gp draws: a panel for each device, a line for each backend. */
+#include "harness/analysis/study/totals.h"
+#include "harness/present/figures/kinds.h"
+#include "support/basics.h"
+
+struct lines {
+    struct plot *plot;
+    const struct dataset *dataset;
+    int panel; /* the current one, from 1 */
+    bool speeds_are_log;
+};
+
+/* Panels on the same axis share its range. */
+enum axis {
+    AXIS_ACCELERATORS,
+    AXIS_CPUS,
+    AXIS_PERCENT,
+};
+
+static enum axis speed_axis(const struct platform *platform)
+{
+    return platform->device->is_cpu ? AXIS_CPUS : AXIS_ACCELERATORS;
+}
+
+static struct lines open_lines(struct plot *plot, const struct dataset *dataset,
+                               const char *x_label, int x_base)
+{
+    plot_set_text(plot, "x_label", x_label);
+    plot_set_number(plot, "x_base", x_base);
+    return (struct lines){.plot = plot, .dataset = dataset};
+}
+
+static void add_panel(struct lines *lines, const struct platform *platform, const char *note,
+                      const char *y_label, enum axis axis)
+{
+    plot_add_text(lines->plot, "panel_title", platform->device->name);
+    plot_add_text(lines->plot, "panel_note", note);
+    plot_add_text(lines->plot, "panel_y_label", y_label);
+    plot_add_number(lines->plot, "panel_axis", axis);
+    plot_add_number(lines->plot, "panel_is_log", lines->speeds_are_log && axis != AXIS_PERCENT);
+    lines->panel++;
+}
+
+static void add_line(struct lines *lines, const struct choice *choice)
+{
+    const struct implementation *implementation = choice->series->implementation;
+    const bool is_portable =
+        choice->kernel_class == KERNEL_PORTABLE && implementation->backend_is_tuned;
+    char label[STUDY_NAME_SIZE + 32], comment[2 * STUDY_NAME_SIZE + 40];
+    SET_TEXT(label, "%s%s", implementation->label, is_portable ? ", portable kernel" : "");
+    SET_TEXT(comment, "%s: %s", implementation->device->name, label);
+    plot_add_block(lines->plot, comment);
+    plot_add_number(lines->plot, "line_panel", lines->panel);
+    plot_add_text(lines->plot, "line_label", label);
+    plot_add_number(lines->plot, "line_colour", implementation->backend_number + 1);
+    plot_add_number(lines->plot, "line_marker",
+                    implementation->backend_number + 3 * implementation->variant + 1);
+    plot_add_number(lines->plot, "line_dashed", is_portable);
+}
+
+static void add_point(struct lines *lines, double x, struct interval y, double scale)
+{
+    plot_add_row(lines->plot, lines->panel, MAX(x, 1), y.median * scale, y.low * scale,
+                 y.high * scale);
+}
+
+static struct interval percent_of(const struct record *record, const struct record *base)
+{
+    if (record == base)
+        return (struct interval){100, 100, 100};
+    const struct interval own = record_rate(record), other = record_rate(base);
+    return (struct interval){100 * own.median / other.median, 100 * own.low / other.high,
+                             100 * own.high / other.low};
+}
+
+/* Draws a choice's speed for each task, or its percentage of the reference's. */
+static void add_size_line(struct lines *lines, const struct choice *choice,
+                          const struct choice *reference)
+{
+    bool is_started = false;
+    for (size_t task = 0; task < lines->dataset->task_count; task++) {
+        const struct record *best = choice_best(choice, task);
+        const struct record *base = reference ? choice_best(reference, task) : NULL;
+        if (!best || (reference && !base))
+            continue;
+        if (!is_started)
+            add_line(lines, choice);
+        is_started = true;
+        add_point(lines, (double)best->size, base ? percent_of(best, base) : record_rate(best), 1);
+    }
+}
+
+static int platform_threads(const struct platform *platform, const struct dataset *dataset)
+{
+    int most = 0;
+    for (size_t i = 0; i < platform->series_count; i++) {
+        const int threads =
+            choice_threads(&(struct choice){.series = &platform->series[i]}, dataset);
+        most = MAX(most, threads);
+    }
+    return most;
+}
+
+bool fill_size(struct plot *plot, const struct dataset *dataset, struct error *error)
+{
+    (void)error;
+    struct lines lines =
+        open_lines(plot, dataset, workload_phrase(dataset->workload, "{Size axis}").text, 10);
+    for (size_t i = 0; i < dataset->platform_count; i++) {
+        const struct platform *platform = &dataset->platforms[i];
+        if (!platform->is_measured)
+            continue;
+        const int threads = platform_threads(platform, dataset);
+        char note[64] = "";
+        if (threads)
+            SET_TEXT(note, threads == 1 ? "on %d thread" : "on up to %d threads", threads);
+        add_panel(&lines, platform, note, dataset->unit, speed_axis(platform));
+        for (size_t j = 0; j < platform->series_count; j++)
+            add_size_line(&lines, &(struct choice){.series = &platform->series[j]}, NULL);
+    }
+    return true;
+}
+
+static bool is_api(const struct series *series)
+{
+    for (size_t i = 0; i < series->entry_count; i++) {
+        const struct record *record = series->entries[i].record;
+        if (record_is_measured(record) && record->is_gpu_api)
+            return true;
+    }
+    return false;
+}
+
+static bool has_tuned_kernel(const struct series *series, const struct dataset *dataset)
+{
+    const struct choice tuned = {.series = series, .kernel_class = KERNEL_TUNED};
+    return choice_total(&tuned, dataset).task_count > 0;
+}
+
+static bool share_a_task(const struct series *a, const struct series *b,
+                         const struct dataset *dataset)
+{
+    for (size_t task = 0; task < dataset->task_count; task++)
+        if (choice_best(&(struct choice){.series = a}, task) &&
+            choice_best(&(struct choice){.series = b}, task))
+            return true;
+    return false;
+}
+
+/* Adds the other APIs' lines, and the panel with the reference's own before the first of them. */
+static void compare_apis(struct lines *lines, const struct platform *platform,
+                         const struct series *reference)
+{
+    bool is_started = false;
+    for (const struct series *other = reference + 1;
+         other < platform->series + platform->series_count; other++) {
+        if (!is_api(other) || !share_a_task(reference, other, lines->dataset))
+            continue;
+        struct choice base = {.series = reference};
+        if (!is_started) {
+            char y_label[128];
+            SET_TEXT(y_label, "%% of %s's speed", reference->implementation->backend);
+            add_panel(lines, platform, "", y_label, AXIS_PERCENT);
+            add_size_line(lines, &base, &base);
+            is_started = true;
+        }
+        add_size_line(lines, &(struct choice){.series = other}, &base);
+        base.kernel_class = KERNEL_PORTABLE;
+        if (has_tuned_kernel(reference, lines->dataset) || has_tuned_kernel(other, lines->dataset))
+            add_size_line(lines, &(struct choice){.series = other, .kernel_class = KERNEL_PORTABLE},
+                          &base);
+    }
+}
+
+bool fill_apis(struct plot *plot, const struct dataset *dataset, struct error *error)
+{
+    (void)error;
+    struct lines lines =
+        open_lines(plot, dataset, workload_phrase(dataset->workload, "{Size axis}").text, 10);
+    for (size_t i = 0; i < dataset->platform_count; i++) {
+        const struct platform *platform = &dataset->platforms[i];
+        size_t first = 0;
+        while (first < platform->series_count && !is_api(&platform->series[first]))
+            first++;
+        if (first < platform->series_count)
+            compare_apis(&lines, platform, &platform->series[first]);
+    }
+    return true;
+}
+
+static bool on_same_line(const struct totalled_choice *a, const struct totalled_choice *b)
+{
+    return a->choice.series == b->choice.series && a->choice.kernel_class == b->choice.kernel_class;
+}
+
+/* Every value of the tunable, for each series' tuned and portable kernels. A line with fewer than
+ * `fewest` points is left out. */
+static bool hold_sweep(struct choice_set *set, const struct platform *platform,
+                       const struct dataset *dataset, enum tunable tunable, size_t fewest,
+                       struct error *error)
+{
+    if (!choice_set_open(set, platform, error))
+        return false;
+    for (size_t i = 0; i < platform->series_count; i++) {
+        for (enum kernel_class kernels = KERNEL_TUNED; kernels >= KERNEL_PORTABLE; kernels--) {
+            const size_t before = set->count;
+            choice_set_add_values(
+                set, (struct choice){.series = &platform->series[i], .kernel_class = kernels},
+                tunable);
+            if (set->count - before < fewest)
+                set->count = before;
+        }
+    }
+    choice_set_total(set, dataset);
+    return true;
+}
+
+static void add_sweep_lines(struct lines *lines, const struct choice_set *set, bool as_efficiency)
+{
+    const struct totalled_choice *first = NULL;
+    for (size_t i = 0; i < set->count; i++) {
+        const struct totalled_choice *point = &set->items[i];
+        if (!first || !on_same_line(first, point)) {
+            first = point;
+            add_line(lines, &point->choice);
+        }
+        const double ideal =
+            total_rate(&first->total).median * point->choice.value / first->choice.value;
+        add_point(lines, point->choice.value, total_rate(&point->total),
+                  as_efficiency ? 100 / ideal : 1);
+    }
+}
+
+static bool add_sweeps(struct lines *lines, enum tunable tunable, struct error *error)
+{
+    const bool is_scaling = tunable == TUNABLE_THREADS;
+    for (size_t i = 0; i < lines->dataset->platform_count; i++) {
+        const struct platform *platform = &lines->dataset->platforms[i];
+        struct choice_set set;
+        if (!hold_sweep(&set, platform, lines->dataset, tunable, is_scaling ? 2 : 1, error))
+            return false;
+        char note[64] = "";
+        if (set.task_count < lines->dataset->task_count)
+            SET_TEXT(note, "over %zu of the %zu %s", set.task_count, lines->dataset->task_count,
+                     workload_phrase(lines->dataset->workload, "{tasks}").text);
+        if (set.count > 0) {
+            add_panel(lines, platform, note, lines->dataset->unit, speed_axis(platform));
+            add_sweep_lines(lines, &set, false);
+        }
+        if (set.count > 0 && is_scaling) {
+            add_panel(lines, platform, note, "Parallel efficiency (%)", AXIS_PERCENT);
+            add_sweep_lines(lines, &set, true);
+        }
+        choice_set_close(&set);
+    }
+    return true;
+}
+
+bool fill_work_group(struct plot *plot, const struct dataset *dataset, struct error *error)
+{
+    struct lines lines = open_lines(plot, dataset, "Work-group size (invocations)", 2);
+    return add_sweeps(&lines, TUNABLE_WORK_GROUP, error);
+}
+
+bool fill_threads(struct plot *plot, const struct dataset *dataset, struct error *error)
+{
+    struct lines lines = open_lines(plot, dataset, "Threads", 2);
+    lines.speeds_are_log = true; /* so that ideal scaling is a straight line */
+    plot_set_number(plot, "most_columns", 2);
+    return add_sweeps(&lines, TUNABLE_THREADS, error);
+}

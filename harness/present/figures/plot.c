@@ -1,0 +1,293 @@
+#include "harness/present/figures/plot.h"
+
+#include <cjson/cJSON.h>
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "harness/present/figures/gnuplot.h"
+#include "support/assets.h"
+#include "support/basics.h"
+#include "support/memory.h"
+#include "support/save.h"
+#include "support/utf8.h"
+
+const char *const plot_formats[] = {"svg", "png", "pdf", NULL};
+
+struct plot {
+    const char *script;
+    cJSON *variables; /* name -> text, number or array */
+    FILE *data;       /* writes to data_text */
+    char *data_text;
+    size_t data_size, row_count;
+    bool is_out_of_memory;
+};
+
+struct plot *plot_new(const char *script, const char *columns, struct error *error)
+{
+    struct plot *plot = allocate(1, sizeof *plot, error);
+    if (!plot)
+        return NULL;
+    plot->script = script;
+    plot->variables = cJSON_CreateObject();
+    plot->data = open_memstream(&plot->data_text, &plot->data_size);
+    if (!plot->variables || !plot->data) {
+        error_set(error, ERROR_FAILED, "out of memory");
+        plot_free(plot);
+        return NULL;
+    }
+    fprintf(plot->data, "# Columns: %s\n", columns);
+    return plot;
+}
+
+void plot_free(struct plot *plot)
+{
+    if (!plot)
+        return;
+    if (plot->data)
+        fclose(plot->data);
+    free(plot->data_text);
+    cJSON_Delete(plot->variables);
+    free(plot);
+}
+
+static void set_variable(struct plot *plot, const char *variable, cJSON *value)
+{
+    cJSON_DeleteItemFromObjectCaseSensitive(plot->variables, variable);
+    if (!cJSON_AddItemToObject(plot->variables, variable, value)) {
+        cJSON_Delete(value);
+        plot->is_out_of_memory = true;
+    }
+}
+
+static void add_element(struct plot *plot, const char *name, cJSON *value)
+{
+    cJSON *array = cJSON_GetObjectItemCaseSensitive(plot->variables, name);
+    if (!cJSON_AddItemToArray(array ? array : cJSON_AddArrayToObject(plot->variables, name),
+                              value)) {
+        cJSON_Delete(value);
+        plot->is_out_of_memory = true;
+    }
+}
+
+void plot_set_text(struct plot *plot, const char *variable, const char *text)
+{
+    set_variable(plot, variable, cJSON_CreateString(or_empty(text)));
+}
+
+void plot_set_number(struct plot *plot, const char *variable, double number)
+{
+    set_variable(plot, variable, cJSON_CreateNumber(number));
+}
+
+void plot_add_text(struct plot *plot, const char *array, const char *text)
+{
+    add_element(plot, array, cJSON_CreateString(or_empty(text)));
+}
+
+void plot_add_number(struct plot *plot, const char *array, double number)
+{
+    add_element(plot, array, cJSON_CreateNumber(number));
+}
+
+/* gnuplot's terminals act on these even in plain text: SVG passes the first two on unescaped, and
+ * the third stands for a character. */
+static bool starts_terminal_markup(const char *text)
+{
+    return strncmp(text, "&#x", 3) == 0 || strncmp(text, "]]>", 3) == 0 ||
+           strncmp(text, "\\U+", 3) == 0;
+}
+
+/* Before it looks at quotes, gnuplot runs `commands` and expands @macros, so those characters are
+ * written in octal. (A quote is not: versions differ in how they read a leading zero.) */
+static void write_quoted(FILE *file, const char *text)
+{
+    fputc('"', file);
+    for (; *text; text++) {
+        if (iscntrl((unsigned char)*text))
+            fputc(' ', file);
+        else if (*text == '"')
+            fputs("\\\"", file);
+        else if (strchr("\\`@", *text))
+            fprintf(file, "\\%o", (unsigned)*text);
+        else
+            fputc(*text, file);
+        if (starts_terminal_markup(text))
+            fputs("\u2060", file); /* the word joiner, which is invisible */
+    }
+    fputc('"', file);
+}
+
+static void write_number(FILE *file, double number)
+{
+    if (isfinite(number))
+        fprintf(file, "%.7g", number);
+    else
+        fputs("NaN", file);
+}
+
+void plot_add_block(struct plot *plot, const char *comment)
+{
+    fputs(plot->row_count > 0 ? "\n\n# " : "# ", plot->data);
+    write_quoted(plot->data, comment);
+    fputc('\n', plot->data);
+}
+
+void plot_add_values(struct plot *plot, const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        write_number(plot->data, values[i]);
+        fputc(i + 1 < count ? '\t' : '\n', plot->data);
+    }
+    plot->row_count++;
+}
+
+bool plot_is_empty(const struct plot *plot)
+{
+    return plot->row_count == 0;
+}
+
+static void write_assignment(FILE *file, const cJSON *value)
+{
+    fputs(" = ", file);
+    if (cJSON_IsString(value))
+        write_quoted(file, value->valuestring);
+    else
+        write_number(file, value->valuedouble);
+    fputc('\n', file);
+}
+
+static void write_variable(FILE *file, const cJSON *variable)
+{
+    if (!cJSON_IsArray(variable)) {
+        fputs(variable->string, file);
+        write_assignment(file, variable);
+        return;
+    }
+    fprintf(file, "array %s[%d]\n", variable->string, cJSON_GetArraySize(variable));
+    int index = 1;
+    for (const cJSON *element = variable->child; element; element = element->next) {
+        fprintf(file, "%s[%d]", variable->string, index++);
+        write_assignment(file, element);
+    }
+}
+
+/* With a name, the script reads NAME.dat and writes NAME.FORMAT. Without, it holds its data and
+ * writes to standard output. */
+static void write_script(FILE *file, const struct plot *plot, const char *format, const char *name)
+{
+    if (name)
+        fprintf(file,
+                "# Edit at will, then in this folder run: gnuplot %s.gp\n\n"
+                "data = \"%s.dat\"\nimage_name = \"%s\"\n",
+                name, name, name);
+    else
+        fprintf(file, "$rows << END\n%sEND\ndata = \"$rows\"\n", plot->data_text);
+    fprintf(file, "image_format = \"%s\"\n", format);
+    for (const cJSON *variable = plot->variables->child; variable; variable = variable->next)
+        write_variable(file, variable);
+    fprintf(file, "\n%s\n%s", asset_find("plots/style.gp")->data, asset_find(plot->script)->data);
+}
+
+static char *compose_script(struct plot *plot, const char *format, const char *name,
+                            struct error *error)
+{
+    char *script = NULL;
+    size_t size;
+    const bool is_whole = !plot->is_out_of_memory && fflush(plot->data) == 0 && !ferror(plot->data);
+    FILE *file = is_whole ? open_memstream(&script, &size) : NULL;
+    if (file) {
+        write_script(file, plot, format, name);
+        if (fclose(file) == 0) {
+            utf8_repair(script);
+            return script;
+        }
+    }
+    free(script);
+    error_set(error, ERROR_FAILED, "out of memory");
+    return NULL;
+}
+
+char *plot_render(struct plot *plot, const char *format, size_t *size, struct error *error)
+{
+    char *script = compose_script(plot, format, NULL, error);
+    char *image = script ? gnuplot_run(script, size, error) : NULL;
+    free(script);
+    return image;
+}
+
+static bool make_folder(const char *folder, struct error *error)
+{
+    char *path = allocate_text(error, "%s/", folder);
+    bool ok = path != NULL;
+    for (char *slash = ok ? strchr(path + 1, '/') : NULL; slash && ok;
+         slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+            ok = fail_input(error, "cannot make the folder %s: %s", path, strerror(errno));
+        *slash = '/';
+    }
+    free(path);
+    return ok;
+}
+
+static bool save_file(const char *folder, const char *name, const char *extension,
+                      const char *content, size_t size, struct error *error)
+{
+    char *path = allocate_text(error, "%s/%s.%s", folder, name, extension);
+    const bool ok = path && save_bytes(path, content, size, error);
+    free(path);
+    return ok;
+}
+
+static bool save_sources(struct plot *plot, const char *name, const struct plot_output *output,
+                         struct error *error)
+{
+    char *script = compose_script(plot, output->format, name, error);
+    const bool ok = script &&
+                    save_file(output->folder, name, "gp", script, strlen(script), error) &&
+                    save_file(output->folder, name, "dat", plot->data_text, plot->data_size, error);
+    free(script);
+    return ok;
+}
+
+bool is_image_name(const char *path)
+{
+    static const char *const extensions[] = {".svg",  ".png", ".pdf", ".jpg",  ".jpeg", ".gif",
+                                             ".webp", ".bmp", ".tif", ".tiff", ".eps",  ".ps"};
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < COUNT_OF(extensions); i++)
+        if (strcasecmp(dot, extensions[i]) == 0)
+            return true;
+    return false;
+}
+
+bool plot_save(struct plot *plot, const char *name, const struct plot_output *output,
+               struct error *error)
+{
+    if (!*output->folder)
+        return fail_input(error, "the output folder's name is empty");
+    if (is_image_name(output->folder))
+        return fail_input(
+            error, "-o %s: name a folder for the figures, and choose svg, png or pdf with --format",
+            output->folder);
+    /* The sources come first, so that they can be drawn elsewhere if gnuplot is missing here. */
+    if (!make_folder(output->folder, error) ||
+        (output->keep_data && !save_sources(plot, name, output, error)))
+        return false;
+    size_t size;
+    char *image = plot_render(plot, output->format, &size, error);
+    const bool ok = image && save_file(output->folder, name, output->format, image, size, error);
+    free(image);
+    return ok;
+}
+
+void plot_print_path(FILE *out, const char *name, const struct plot_output *output)
+{
+    const bool has_slash = output->folder[strlen(output->folder) - 1] == '/';
+    fprintf(out, "%s%s%s.%s\n", output->folder, has_slash ? "" : "/", name, output->format);
+}

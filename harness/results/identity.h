@@ -1,0 +1,17 @@
+/* What makes two records the same device, and the same settings. */
+#pragma once
+
+#include "harness/results/results.h"
+
+/* Like strcmp. A device is its name and its ordinal: ids differ between the machines of a CI pool,
+ * and between the shards of a plan. (Which hardware it was is for analysis/study/devices.c.) */
+int device_order(const struct record *a, const struct record *b);
+
+/* Whether the same backend ran both on the same device. */
+bool same_backend_and_device(const struct record *a, const struct record *b);
+
+/* Settings are compared with `settings_order`, in one of two views. */
+struct settings settings_used(const struct record *record);
+/* With "auto" and 0 for what the solver chose, since that may change from task to task and from
+ * commit to commit. It has no instruction set and no exchange. */
+struct settings settings_requested(const struct record *record);

@@ -1,7 +1,0 @@
-/* The table that `run` prints: for each database, GCUPS by setting and query, and their total. */
-#pragma once
-
-#include "harness/results/results.h"
-
-/* Prints the records of one plan on standard output. */
-bool table_print(const struct results *results, struct error *error);

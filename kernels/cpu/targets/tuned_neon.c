@@ -1,4 +1,0 @@
-#include "kernels/cpu/vector/neon.h"
-
-#define TARGET tuned_neon
-#include "kernels/cpu/target.h"

@@ -1,0 +1,5 @@
+#include "kernels/solver.h"
+
+extern const struct solver *const smith_waterman_solvers[];
+
+const struct solver *const *const solver_lists[] = {smith_waterman_solvers, NULL};

@@ -1,0 +1,50 @@
+/* The GPU solver's state. A search has two stages: the chosen kernel scores every subject, and the
+ * 32-bit one scores again those that overflowed. */
+#pragma once
+
+#include "kernels/dialects/shuffles.h"
+#include "kernels/smith_waterman/gpu/database.h"
+#include "kernels/smith_waterman/gpu/programs.h"
+#include "kernels/smith_waterman/gpu/schedule.h"
+#include "kernels/smith_waterman/solvers.h"
+
+struct stage {
+    struct shape shape;
+    const struct compute_program *program;
+    int32_t score_limit;
+    struct compute_buffer profile, jobs;
+    const struct schedule *jobs_of; /* the schedule whose jobs are on the device */
+};
+
+struct gpu_state {
+    struct compute *compute;
+    struct shuffle_check shuffles;
+    uint32_t max_segment_steps;
+    struct gpu_database database;
+    const struct scoring *scoring;
+
+    size_t query_length;
+    struct stage first, rescoring;
+    bool all_in_32_bits; /* the costs were too large for the kernel that was asked for */
+    struct stage_plan {
+        struct schedule schedule;
+        struct recording recording;
+    } * chunk_plans, rescoring_plan; /* the first stage has one for each chunk */
+    struct compute_buffer borders, states, scores;
+};
+
+/* Schedules these pairs of a chunk (NULL: all), and reserves the buffers that they need. */
+bool gpu_schedule(struct gpu_state *gpu, struct stage *stage, struct schedule_request work,
+                  struct schedule *schedule, struct error *error);
+
+/* Puts the schedule's jobs on the device, unless they are there. */
+bool gpu_send_jobs(struct gpu_state *gpu, struct stage *stage, const struct schedule *schedule,
+                   struct error *error);
+
+/* Appends the schedule's dispatches, on the chunk that will be in that place, to its recording. */
+void gpu_record(const struct gpu_state *gpu, const struct stage *stage, const struct place *place,
+                struct stage_plan *plan);
+
+/* search.c and ceiling.c */
+strand_search gpu_search;
+bool gpu_measure_ceiling(void *state, double *gcups, struct error *error);

@@ -1,0 +1,4 @@
+#include "kernels/smith_waterman/simd/look_up/avx512bw.h"
+
+#define TARGET tuned_avx512bw
+#include "kernels/smith_waterman/simd/target.h"

@@ -1,0 +1,55 @@
+/* A solver computes one workload on one family of backends. It is one table of functions, called as
+ *
+ *     list_kernels      load  (configure  ([reset] run | measure_ceiling)...)...  close
+ *
+ * All but the first are called only in worker processes. After ERROR_UNSUPPORTED from `configure`
+ * the solver can be configured again; after any other failure, only closed. */
+#pragma once
+
+#include "kernels/settings.h"
+#include "workloads/workload.h"
+
+/* What a solver knows of one run beyond its answer. The caller presets times to NAN, and zeroes the
+ * rest. */
+struct run_report {
+    double kernel_s;             /* from device timestamps */
+    double transfer_s;           /* copies to and from the device */
+    double tallies[TALLIES_MAX]; /* whatever the workload counts */
+    bool underfilled;            /* the task is too small to keep the device busy */
+};
+
+struct solver {
+    const char *workload, *family;
+
+    /* Fills a zeroed list from the description alone. */
+    void (*list_kernels)(const struct device_info *device, struct kernel_list *kernels);
+
+    /* Puts the input on the device, and returns the state that the other functions take. `device`
+     * is what the backend opened. Both stay valid until `close`. A solver with no state has
+     * neither function. */
+    void *(*load)(void *device, const struct input *input, struct error *error);
+
+    /* Readies the solver for one of the input's tasks: all compiling happens here. Coming back to
+     * earlier settings is cheap, so a sweep can interleave them. */
+    bool (*configure)(void *state, const struct task *task, struct settings *settings,
+                      struct error *error);
+
+    /* Optional, and off the clock: restores what a run changes of its own input. */
+    bool (*reset)(void *state, struct error *error);
+
+    /* On the clock: writes the configured task's whole answer, keeping nothing for the next call.
+     */
+    bool (*run)(void *state, const struct task *task, void *answer, struct run_report *report,
+                struct error *error);
+
+    /* Optional. The rate, in the workload's unit, that the device could reach with this kernel. */
+    bool (*measure_ceiling)(void *state, double *rate, struct error *error);
+
+    void (*close)(void *state);
+};
+
+/* A list for each workload. Each list, and the list of them, ends with NULL. */
+extern const struct solver *const *const solver_lists[];
+
+/* NULL if the workload does not run on that family. */
+const struct solver *solver_find(const struct workload *workload, const char *family);

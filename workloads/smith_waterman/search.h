@@ -1,0 +1,44 @@
+/* A search: queries, a database and a scoring, read from files or generated. */
+#pragma once
+
+#include "support/basics.h"
+#include "workloads/smith_waterman/scoring.h"
+#include "workloads/smith_waterman/sequences.h"
+
+/* Strings are borrowed. */
+struct search_spec {
+    const char *query_path;    /* NULL: generate queries of `query_lengths` */
+    const char *database_path; /* NULL: generate `database_size` sequences */
+    const long *query_lengths;
+    size_t query_length_count;
+    long database_size;
+    long seed;
+    const char *matrix; /* a built-in name or a path; NULL: score by match and mismatch */
+    long match, mismatch;
+    long gap_open, gap_extend;
+    bool both_strands;
+};
+
+struct search {
+    struct scoring scoring;
+    struct sequence_set queries;
+    struct sequence_set reverse_queries; /* reverse complements; empty unless both_strands */
+    struct sequence_set database;
+    bool both_strands;
+    char matrix_hash[HASH_TEXT_SIZE];
+    char database_hash[HASH_TEXT_SIZE];
+    bool is_view; /* of another search, which owns the sequences */
+};
+
+/* On failure nothing is left to free. Starts no threads, so the caller may fork afterwards. */
+bool search_build(struct search *search, const struct search_spec *spec, struct error *error);
+void search_free(struct search *search);
+
+/* The hash of one query, the database and the scoring: equal ids mean equal scores. */
+void search_query_id(const struct search *search, size_t query, char id[HASH_TEXT_SIZE]);
+
+/* Cells of one query's search, both strands counted. */
+uint64_t search_cells(const struct search *search, size_t query);
+
+/* The hash of the database and the scoring, which all the queries share. */
+void search_database_id(const struct search *search, char id[HASH_TEXT_SIZE]);
