@@ -46,6 +46,16 @@ bool axes_check(const struct axes *axes, struct error *error)
     return true;
 }
 
+unsigned axes_given(const struct axes *axes)
+{
+    unsigned given = 0;
+    for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++)
+        for (size_t i = 0; i < axes->words[tunable].count; i++)
+            if (strcasecmp(axes->words[tunable].values[i], "auto") != 0)
+                given |= 1U << tunable;
+    return given;
+}
+
 static void add_value(struct number_list *values, long value)
 {
     for (size_t i = 0; i < values->count; i++)

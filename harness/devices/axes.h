@@ -18,6 +18,9 @@ extern const struct option_spec axis_options[], tunable_options[];
 
 bool axes_check(const struct axes *axes, struct error *error);
 
+/* A bit for each tunable whose list is more than "auto". */
+unsigned axes_given(const struct axes *axes);
+
 /* The values of one checked axis for a kernel, each once, with 0 for the backend's choice. A
  * kernel that lacks the tunable has only that. */
 void axis_values(const struct axes *axes, enum tunable tunable, const struct kernel_info *kernel,

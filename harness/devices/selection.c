@@ -147,7 +147,8 @@ static bool apply_isa(const char *isa, struct targets *targets, struct error *er
     return true;
 }
 
-static bool list_targets(const struct agenda *agenda, struct targets *targets, struct error *error)
+static bool list_targets(const struct selection *selection, const struct agenda *agenda,
+                         struct targets *targets, struct error *error)
 {
     const struct inventory *inventory = &targets->inventory;
     targets->items =
@@ -156,6 +157,8 @@ static bool list_targets(const struct agenda *agenda, struct targets *targets, s
         for (size_t d = 0; d < inventory->device_count; d++)
             targets->items[targets->count++] =
                 target_of(&inventory->devices[d], agenda->items[w].workload);
+    for (size_t i = 0; i < targets->count; i++)
+        targets->items[i].given_tunables = selection->given_tunables;
     return targets->items;
 }
 
@@ -167,7 +170,7 @@ bool selection_discover(const struct selection *selection, const struct agenda *
     *targets = (struct targets){0};
     return inventory_discover(&targets->inventory, &selection->backends, timeout_s, error) &&
            check_backends(selection, &targets->inventory, error) &&
-           list_targets(agenda, targets, error) &&
+           list_targets(selection, agenda, targets, error) &&
            apply_filter(&by_device, &selection->devices, targets, error) &&
            apply_filter(&by_kernel, &selection->kernels, targets, error) &&
            apply_isa(selection->isa, targets, error);

@@ -10,6 +10,7 @@ struct selection {
     bool backends_are_optional; /* they are a preset's, which must work with any build */
     const char *isa;
     long device_memory_mib, subgroup_size;
+    unsigned given_tunables; /* as in a target */
 };
 
 extern const struct option_spec selection_options[];

@@ -16,17 +16,31 @@ struct target target_of(const struct device *device, const struct workload *work
     return target;
 }
 
+/* If none is available, the last one's reason tells why even it is not. */
+static const struct kernel_info *best_kernel(const struct target *target)
+{
+    const struct kernel_list *kernels = &target->kernels;
+    const struct kernel_info *best = kernels->count ? &kernels->items[kernels->count - 1] : NULL;
+    int most_taken = -1;
+    for (int i = 0; i < kernels->count; i++) {
+        const struct kernel_info *kernel = &kernels->items[i];
+        int taken = 0;
+        for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++)
+            taken += (target->given_tunables >> tunable & 1) && kernel->choices[tunable][0];
+        if (!kernel->unavailable[0] && taken > most_taken)
+            best = kernel, most_taken = taken;
+    }
+    return best;
+}
+
 const struct kernel_info *target_kernel(const struct target *target, const char *name)
 {
-    const bool wants_best = strcasecmp(name, "auto") == 0;
-    for (int i = 0; i < target->kernels.count; i++) {
-        const struct kernel_info *kernel = &target->kernels.items[i];
-        if (wants_best ? !kernel->unavailable[0] : strcasecmp(kernel->name, name) == 0)
-            return kernel;
-    }
-    /* If none is available, the last one's reason tells why even it is not. */
-    const int count = target->kernels.count;
-    return wants_best && count > 0 ? &target->kernels.items[count - 1] : NULL;
+    if (strcasecmp(name, "auto") == 0)
+        return best_kernel(target);
+    for (int i = 0; i < target->kernels.count; i++)
+        if (strcasecmp(target->kernels.items[i].name, name) == 0)
+            return &target->kernels.items[i];
+    return NULL;
 }
 
 bool target_is_tunable(const struct target *target)

@@ -9,11 +9,13 @@ struct target {
     const struct workload *workload;
     const struct solver *solver; /* NULL if there is none; then the only kernel is unavailable */
     struct kernel_list kernels;
+    unsigned given_tunables; /* a bit for each `enum tunable` that a flag gives values for */
 };
 
 struct target target_of(const struct device *device, const struct workload *workload);
 
-/* NULL if the target has no kernel of that name. "auto" is the best that it can run. */
+/* NULL if the target has no kernel of that name. "auto" is the best that it can run, of those that
+ * have the most of the given tunables. */
 const struct kernel_info *target_kernel(const struct target *target, const char *name);
 
 /* Whether there is more than one way to run on it. */

@@ -31,7 +31,7 @@ struct solving {
 static unsigned preference(const struct solve_options *options, const struct device *device,
                            const struct kernel_info *kernel)
 {
-    bool takes_given_tunables = true, is_parallel = false;
+    bool takes_given_tunables = true, is_parallel = device->info.is_software;
     for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++) {
         const bool has_tunable = kernel->choices[tunable][0] != 0;
         takes_given_tunables &= has_tunable || !options->tunables[tunable];
@@ -150,9 +150,12 @@ bool solve(const struct agenda *agenda, const struct solve_request *request, str
     const struct solve_options *options = request->options;
     struct solving solving = {request, .verifier.work_max = request->checked_work};
     struct targets targets = {0};
+    struct selection selection = options->selection;
+    for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++)
+        selection.given_tunables |= options->tunables[tunable] ? 1U << tunable : 0;
     const bool ok =
         (!options->tuning_path || tuning_read(&solving.tuning, options->tuning_path, error)) &&
-        selection_discover(&options->selection, agenda, DISCOVERY_TIMEOUT_S, &targets, error) &&
+        selection_discover(&selection, agenda, DISCOVERY_TIMEOUT_S, &targets, error) &&
         choose_target(&solving, &targets, error) &&
         solve_tasks(&solving, agenda->items->inputs, error);
     verifier_free(&solving.verifier);

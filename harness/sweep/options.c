@@ -121,6 +121,7 @@ bool sweep_setup_resolve(struct sweep_setup *setup, const struct sweep_options *
     struct sweep_options *options = &setup->options;
     *options = *given;
     options->selection.backends_are_optional = given->selection.backends.count == 0;
+    options->selection.given_tunables = axes_given(&given->axes);
     if (!agenda_resolve(&setup->agenda, workload_flags, flags,
                         &(struct preset_target){sweep_option_groups, options, KEYS_ALL}, error))
         return false;
