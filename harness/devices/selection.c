@@ -157,7 +157,7 @@ static bool list_targets(const struct selection *selection, const struct agenda 
         for (size_t d = 0; d < inventory->device_count; d++)
             targets->items[targets->count++] =
                 target_of(&inventory->devices[d], agenda->items[w].workload);
-    for (size_t i = 0; i < targets->count; i++)
+    for (size_t i = 0; targets->items && i < targets->count; i++)
         targets->items[i].given_tunables = selection->given_tunables;
     return targets->items;
 }
