@@ -36,8 +36,12 @@ struct device_info {
     unsigned features;      /* of `enum compute_feature` */
     uint32_t shuffle_width; /* the sub-group size of programs that shuffle; 0 if none can */
     uint32_t max_shuffle_work_group; /* of such a program; 0 if the usual limit holds */
-    uint32_t best_work_group;        /* 0 if the device has no known preference */
-    uint32_t resident_lanes; /* roughly how many register-heavy invocations fill the device */
+    /* Lanes that have branched apart are sure to meet again only in a loop that their whole
+     * work-group turns equally often. */
+    bool shuffles_need_even_loops;
+    uint32_t best_work_group;      /* 0 if the device has no known preference */
+    uint32_t resident_lanes;       /* roughly how many register-heavy invocations fill the device */
+    uint32_t local_bytes_per_lane; /* with more, fewer than those fit; 0 if it is not scarce */
     uint32_t max_work_groups;
     uint32_t max_loop_turns; /* of all loops in an invocation together; 0 if there is no limit */
 };
@@ -72,6 +76,10 @@ struct backend {
      * Either may be NULL where there is nothing to do. */
     void *(*open)(int driver, int device, const struct device_caps *caps, struct error *error);
     void (*close)(void *device);
+
+    /* From now on, each program that is asked for is written to this folder as its driver gets it,
+     * with its dispatches. The text must last. NULL if the backend has no programs. */
+    void (*dump_programs)(void *device, const char *folder);
 };
 
 /* Every backend, in the order that tables show them; the last entry is NULL. */

@@ -4,7 +4,8 @@
 #     //! ptx-variants C          the same, for the APIs that take inline PTX
 #     //! exchanges local shuffle   whether it is built with SHUFFLE as 0 (the default), 1 or both
 #
-# OpenCL gets PROGRAM.cl, which the driver compiles; Vulkan gets PROGRAM.spv or PROGRAM-shuffle.spv.
+# OpenCL gets PROGRAM.cl, which the driver compiles. Vulkan gets PROGRAM.spv, or PROGRAM-shuffle.spv
+# and PROGRAM-shuffle-rejoin.spv; vulkan.glsl says why there are two.
 
 DIALECTS := kernels/dialects
 KERNEL_HEADERS := scripts/join-kernel.sh $(wildcard $(DIALECTS)/*) \
@@ -15,9 +16,10 @@ listed = $(shell sed -n 's|^//! $(2) ||p' $(1))
 programs = $(addprefix $(BUILD)/$(basename $(1)),$(addprefix -,$(2)))$(if $(2),,$(BUILD)/$(basename $(1)))
 opencl_programs = $(addsuffix .cl,\
     $(call programs,$(1),$(strip $(call listed,$(1),variants) $(call listed,$(1),ptx-variants))))
+spirv_suffixes = $(if $(filter shuffle,$(1)),-shuffle.spv -shuffle-rejoin.spv,.spv)
 vulkan_programs = $(foreach exchange,$(or $(call listed,$(1),exchanges),local),\
-    $(addsuffix $(if $(filter shuffle,$(exchange)),-shuffle).spv,\
-                $(call programs,$(1),$(call listed,$(1),variants))))
+    $(foreach suffix,$(call spirv_suffixes,$(exchange)),\
+              $(addsuffix $(suffix),$(call programs,$(1),$(call listed,$(1),variants)))))
 # Of the kernels under the folder $(1).
 programs_under = $(foreach kernel,$(sort $(shell find $(1) -name '*.kernel')),\
     $(call if_with,OPENCL,$(call opencl_programs,$(kernel))) \
@@ -31,6 +33,7 @@ LEFT_OUT += $(call if_with,OPENCL,,$(filter-out %/backend.c,$(wildcard backends/
 
 # A program's name is its kernel's, which has no dash, and then its variant and exchange.
 name_parts = $(subst -, ,$*)
+has_part = $(if $(filter $(1),$(name_parts)),1,0)
 kernel_of = $(firstword $(subst -, ,$(1))).kernel
 join_with = mkdir -p $(@D) && scripts/join-kernel.sh '$(word 2,$(name_parts))' $(DIALECTS)/$(1) \
     $(DIALECTS)/common.h $<
@@ -43,10 +46,10 @@ $(BUILD)/%.spv: $$(call kernel_of,$$*) $(KERNEL_HEADERS)
 	@echo "GLSL $*"
 	@$(call join_with,vulkan.glsl) >$(@:.spv=.comp)
 	@glslangValidator --quiet --target-env vulkan1.1 -o $@ $(@:.spv=.comp) \
-	    -DSHUFFLE=$(if $(filter shuffle,$(name_parts)),1,0)
+	    -DSHUFFLE=$(call has_part,shuffle) -DREJOIN=$(call has_part,rejoin)
 
 .PHONY: check-vendors
-LEFT_OUT += $(call if_with,VULKAN,,tests/vendors/defaults.c)
+LEFT_OUT += $(call if_with,VULKAN,,tests/vendors/defaults.c tests/unit/test_vulkan_limits.c)
 TEST_TOOLS += $(BUILD)/tests/differential/test_opencl $(BUILD)/tests/differential/test_vulkan \
               $(BUILD)/tests/mocks/libaborting_driver.so
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "backends/gpu/compute.h"
-#include "support/assets.h"
 
 struct compute_command {
     enum command_kind {
@@ -26,6 +25,7 @@ struct compute_command {
 
 /* Each pointer to void is a handle of the adapter's own, and is never NULL once made. */
 struct adapter {
+
     void *(*create_buffer)(struct compute *compute, size_t bytes, struct error *error);
     void (*free_buffer)(struct compute *compute, void *buffer);
     bool (*write)(struct compute *compute, struct view to, const void *data, size_t bytes,
@@ -33,7 +33,11 @@ struct adapter {
     const void *(*read)(struct compute *compute, struct view from, size_t bytes,
                         struct error *error);
 
-    void *(*build)(struct compute *compute, const struct program_spec *spec, struct error *error);
+    /* `compose` sets the code, its suffix and the options. `build` hands those to the driver, and
+     * sets the handle, which is freed after a failure too; it may lower `max_work_group`. */
+    bool (*compose)(const struct compute *compute, struct compute_program *program,
+                    struct error *error);
+    bool (*build)(struct compute *compute, struct compute_program *program, struct error *error);
     void (*free_program)(struct compute *compute, void *program);
 
     /* Sets `recording->handle`, which may hold an earlier form to use again, for at least one
@@ -50,15 +54,30 @@ struct adapter {
 /* A backend's `open` ends with this, once it has set the adapter and described the device. */
 struct compute *compute_start(struct compute *compute, const struct device_caps *caps);
 
-/* Every such backend's `close`. */
+/* Every such backend's `close` and `dump_programs`. */
 void compute_close(void *device);
+void compute_dump_programs(void *device, const char *folder);
 
 /* Whether two dispatches differ only in their parameters and their number of work-groups. */
 bool commands_bind_alike(const struct compute_command *a, const struct compute_command *b);
 
-/* The embedded program of that source and suffix. */
-const struct asset *program_asset(const struct program_spec *spec, const char *suffix,
-                                  struct error *error);
+/* Sets the code to `prelude` and then the embedded program of the spec's source and that suffix. */
+bool program_load(struct compute_program *program, const char *prelude, const char *suffix,
+                  struct error *error);
+
+/* The same for a language with a preprocessor: the prelude defines the spec's values, so that the
+ * code needs no option for them. `more` holds further lines. */
+bool program_load_source(struct compute_program *program, const char *more, const char *suffix,
+                         struct error *error);
+
+/* For this folder alone. */
+
+void programs_free(struct compute *compute);
+
+/* These do nothing unless the device has a folder to write to. */
+bool dump_program(struct compute *compute, struct compute_program *program, struct error *error);
+bool dump_dispatches(const struct compute *compute, const struct recording *recording,
+                     struct error *error);
 
 /* Fails unless that many bytes lie within the buffer, and are aligned. */
 bool view_check(struct view view, size_t bytes, size_t alignment, struct error *error);

@@ -1,10 +1,6 @@
-/* Buffers that grow within a memory limit, timed copies, and programs that are built once. */
-#include <stdlib.h>
-#include <string.h>
-
+/* Buffers that grow within a memory limit, and timed copies. */
 #include "backends/gpu/adapter.h"
 #include "support/basics.h"
-#include "support/memory.h"
 
 enum {
     BUFFER_BYTES_MIN = 256
@@ -30,11 +26,7 @@ struct compute *compute_start(struct compute *compute, const struct device_caps 
 void compute_close(void *device)
 {
     struct compute *compute = device;
-    for (struct compute_program *program = compute->programs, *next; program; program = next) {
-        next = program->next;
-        compute->adapter->free_program(compute, program->handle);
-        free(program);
-    }
+    programs_free(compute);
     compute->adapter->close(compute);
 }
 
@@ -108,45 +100,4 @@ bool compute_upload(struct compute *compute, struct compute_buffer *buffer, cons
 {
     return compute_reserve(compute, buffer, bytes, error) &&
            compute_write(compute, (struct view){buffer, 0}, data, bytes, error);
-}
-
-static bool same_program(const struct program_spec *a, const struct program_spec *b)
-{
-    for (size_t i = 0; i < COMPUTE_CONSTANTS_MAX; i++)
-        if (a->constants[i].value != b->constants[i].value)
-            return false;
-    return strcmp(a->source, b->source) == 0 && a->shuffles == b->shuffles &&
-           a->work_group == b->work_group;
-}
-
-const struct compute_program *compute_build(struct compute *compute,
-                                            const struct program_spec *spec, struct error *error)
-{
-    for (const struct compute_program *built = compute->programs; built; built = built->next)
-        if (same_program(&built->spec, spec))
-            return built;
-    if (spec->work_group > (uint32_t)compute->device.max_work_group) {
-        error_set(error, ERROR_UNSUPPORTED, "work-group size %u is over the device's limit of %d",
-                  spec->work_group, compute->device.max_work_group);
-        return NULL;
-    }
-    struct compute_program *program = allocate(1, sizeof *program, error);
-    if (!program || !(program->handle = compute->adapter->build(compute, spec, error))) {
-        free(program);
-        return NULL;
-    }
-    program->spec = *spec;
-    program->next = compute->programs;
-    return compute->programs = program;
-}
-
-const struct asset *program_asset(const struct program_spec *spec, const char *suffix,
-                                  struct error *error)
-{
-    char path[2 * sizeof spec->source];
-    SET_TEXT(path, "%s%s", spec->source, suffix);
-    const struct asset *asset = asset_find(path);
-    if (!asset)
-        error_set(error, ERROR_UNSUPPORTED, "this build has no program %s", path);
-    return asset;
 }

@@ -35,6 +35,8 @@ struct compute {
     size_t allocated_bytes;
     unsigned long releases;           /* of buffers, so far */
     struct compute_program *programs; /* the newest first */
+    const char *dump_folder;
+    unsigned dump_count;
 };
 
 /* Buffers. One starts zeroed, and is released before the device is closed. */
@@ -82,7 +84,16 @@ struct program_spec {
 
 struct compute_program {
     struct program_spec spec;
+
+    /* As the driver gets it. A zero byte follows the code. */
+    char *code;
+    size_t code_bytes;
+    const char *suffix; /* of the code as a file */
+    char options[128];
+
     void *handle;
+    uint32_t max_work_group; /* which a driver may set below the device's, once it has built it */
+    unsigned dump_number;    /* in the device's folder; 0 if it is not there */
     struct compute_program *next;
 };
 
@@ -90,6 +101,14 @@ struct compute_program {
  * device cannot run it. */
 const struct compute_program *compute_build(struct compute *compute,
                                             const struct program_spec *spec, struct error *error);
+
+/* After that has failed: the largest power of two that the program's work-group may be, if its size
+ * was the cause, and otherwise 0. */
+uint32_t compute_smaller_work_group(const struct compute *compute, const struct program_spec *spec);
+
+/* Builds with the spec's work-group, or lowers that until the driver takes it. */
+const struct compute_program *compute_build_fitted(struct compute *compute,
+                                                   struct program_spec *spec, struct error *error);
 
 /* Recordings. One starts zeroed, and is freed before the device is closed. Its commands run in
  * order, each seeing all that the ones before it wrote. It refers to its `struct compute_buffer`s,

@@ -27,15 +27,29 @@ void identify_vendor(struct device_info *device, uint32_t vendor_id, const char 
                                           : reported_name);
 }
 
+void correct_rocm_units(struct device_info *device, int generation)
+{
+    if (generation >= 10)
+        device->compute_units *= 2;
+}
+
 void estimate_resident_lanes(struct device_info *device, bool is_integrated)
 {
     const uint32_t units = (uint32_t)device->compute_units;
-    if (strcmp(device->type, "cpu") == 0)
+    if (strcmp(device->type, "cpu") == 0) {
         device->resident_lanes = MAX(units, 1) * 256;
-    else if (units == 0)
-        device->resident_lanes = is_integrated ? 4096 : 32768;
-    else /* Intel counts execution units, which are an eighth the size of the others' */
-        device->resident_lanes = units * (device->vendor_id == VENDOR_INTEL ? 64 : 512);
+        return;
+    }
+    /* Intel's own driver counts execution units, an eighth the size of the sub-slices that Mesa
+     * counts and of other vendors' units. */
+    const bool counts_small_units =
+        device->vendor_id == VENDOR_INTEL && !strcasestr(device->driver, "rusticl");
+    device->resident_lanes =
+        units == 0 ? (is_integrated ? 4096 : 32768) : units * (counts_small_units ? 64 : 512);
+    /* AMD's and Intel's units have 64 KiB for those 512 lanes. NVIDIA's mostly have more than twice
+     * what a work-group may take. */
+    if (device->vendor_id != VENDOR_NVIDIA)
+        device->local_bytes_per_lane = 128;
 }
 
 uint32_t choose_subgroup_size(uint32_t offered, uint32_t wanted)

@@ -15,7 +15,11 @@ void identify_pci(struct device_info *info, uint32_t domain, uint32_t bus, uint3
 /* Sets `vendor_id` and `vendor`; `reported_name` serves for a vendor that we do not know. */
 void identify_vendor(struct device_info *device, uint32_t vendor_id, const char *reported_name);
 
-/* Sets `resident_lanes` from the type, the vendor and the compute units, where those are known. */
+/* ROCm counts the compute units of RDNA, which is generation 10 and later, in pairs. */
+void correct_rocm_units(struct device_info *device, int generation);
+
+/* Sets `resident_lanes` and `local_bytes_per_lane` from the type, the vendor, the driver and the
+ * compute units, where those are known. */
 void estimate_resident_lanes(struct device_info *device, bool is_integrated);
 
 /* One of `offered`, a set of powers of two: the size `wanted` if it is among them, and otherwise

@@ -103,6 +103,7 @@ bool compute_prepare(struct compute *compute, struct recording *recording, struc
 bool compute_submit(struct compute *compute, struct recording *recording, struct error *error)
 {
     return compute_prepare(compute, recording, error) &&
+           dump_dispatches(compute, recording, error) &&
            compute->adapter->submit(compute, recording, error);
 }
 

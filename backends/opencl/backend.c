@@ -4,8 +4,12 @@
 
 #include "backends/opencl/opencl.h"
 
-const struct backend opencl_backend = {"opencl", FAMILY_GPU, .list_devices = opencl_list_devices,
-                                       .open = opencl_open, .close = compute_close};
+const struct backend opencl_backend = {"opencl",
+                                       FAMILY_GPU,
+                                       .list_devices = opencl_list_devices,
+                                       .open = opencl_open,
+                                       .close = compute_close,
+                                       .dump_programs = compute_dump_programs};
 
 #else
 

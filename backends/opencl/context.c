@@ -116,6 +116,7 @@ static const struct adapter adapter = {
     .free_buffer = free_buffer,
     .write = write_buffer,
     .read = read_buffer,
+    .compose = opencl_compose,
     .build = opencl_build,
     .free_program = opencl_free_program,
     .prepare = opencl_prepare,

@@ -104,6 +104,8 @@ static void describe_limits(cl_device_id id, struct device_info *device)
         (int)(QUERY(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, extents) ? MIN(work_group, extents[0])
                                                                 : work_group);
     device->compute_units = (int)query_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS);
+    if (has_extension(id, "cl_amd_device_attribute_query"))
+        correct_rocm_units(device, (int)query_uint(id, CL_DEVICE_GFXIP_MAJOR_AMD));
     device->memory_bytes = query_ulong(id, CL_DEVICE_GLOBAL_MEM_SIZE);
     device->max_buffer_bytes = query_ulong(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     device->local_memory_bytes = query_ulong(id, CL_DEVICE_LOCAL_MEM_SIZE);
@@ -127,13 +129,18 @@ static void describe_ptx(cl_device_id id, struct device_info *device, struct ope
 static void describe_subgroups(cl_device_id id, uint32_t wanted, struct device_info *device,
                                struct opencl_device *details)
 {
+    /* ROCm has no extension for shuffles, but its compiler takes the instruction that does them. */
+    const bool has_waves =
+        !device->is_software && has_extension(id, "cl_amd_device_attribute_query");
     details->shuffle = has_extension(id, "cl_khr_subgroup_shuffle") ? SHUFFLE_KHR
                        : has_extension(id, "cl_intel_subgroups")    ? SHUFFLE_INTEL
+                       : has_waves                                  ? SHUFFLE_AMD
                                                                     : SHUFFLE_NONE;
     if (details->shuffle == SHUFFLE_NONE)
         return;
     const char version = device->api[strlen("OpenCL ")];
-    details->subgroup_language = version >= '3' ? "CL3.0" : version == '2' ? "CL2.0" : "CL1.2";
+    if (details->shuffle != SHUFFLE_AMD)
+        details->subgroup_language = version >= '3' ? "CL3.0" : version == '2' ? "CL2.0" : "CL1.2";
 
     size_t sizes[16] = {0};
     uint32_t offered = 0; /* sizes are powers of two, so a word holds the set */

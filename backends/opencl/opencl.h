@@ -14,6 +14,7 @@ enum shuffle_kind {
     SHUFFLE_PTX,
     SHUFFLE_KHR,
     SHUFFLE_INTEL,
+    SHUFFLE_AMD,
 };
 
 struct opencl_device {
@@ -54,7 +55,9 @@ bool opencl_list_devices(int driver, int *driver_count, struct device_list *list
 void *opencl_open(int driver, int device, const struct device_caps *caps, struct error *error);
 
 /* programs.c. A program is a cl_kernel, as a buffer is a cl_mem. */
-void *opencl_build(struct compute *compute, const struct program_spec *spec, struct error *error);
+bool opencl_compose(const struct compute *compute, struct compute_program *program,
+                    struct error *error);
+bool opencl_build(struct compute *compute, struct compute_program *program, struct error *error);
 void opencl_free_program(struct compute *compute, void *program);
 
 /* commands.c */

@@ -5,37 +5,31 @@
 #include "backends/opencl/opencl.h"
 #include "support/basics.h"
 #include "support/memory.h"
+#include "support/message.h"
 
-struct options {
-    char text[512];
-};
-
-static void define(struct options *options, const char *name, long value)
+bool opencl_compose(const struct compute *compute, struct compute_program *program,
+                    struct error *error)
 {
-    const size_t used = strlen(options->text);
-    snprintf(options->text + used, sizeof options->text - used, " -D%s=%ld", name, value);
-}
-
-static struct options options_for(const struct opencl *opencl, const struct program_spec *spec)
-{
-    const struct opencl_device *device = &opencl->device;
-    struct options options;
+    static const char *const shuffle_lines[] = {[SHUFFLE_NONE] = "",
+                                                [SHUFFLE_KHR] = "",
+                                                [SHUFFLE_PTX] = "#define NVIDIA_PTX\n",
+                                                [SHUFFLE_INTEL] = "#define INTEL_SHUFFLE\n",
+                                                [SHUFFLE_AMD] = "#define AMD_PERMUTE\n"};
+    const struct opencl_device *device = &((const struct opencl *)compute)->device;
+    const struct program_spec *spec = &program->spec;
+    const enum shuffle_kind shuffle = spec->shuffles ? device->shuffle : SHUFFLE_NONE;
     /* With no more registers than this, 512 invocations fit one of NVIDIA's multiprocessors. */
-    const bool caps_registers =
-        spec->shuffles && device->shuffle == SHUFFLE_PTX && spec->work_group <= 256;
-    SET_TEXT(options.text, "-cl-std=%s%s", spec->shuffles ? device->subgroup_language : "CL1.2",
+    const bool caps_registers = shuffle == SHUFFLE_PTX && spec->work_group <= 256;
+    SET_TEXT(program->options, "-cl-std=%s%s", spec->shuffles ? device->subgroup_language : "CL1.2",
              caps_registers ? " -cl-nv-maxrregcount=128" : "");
-    define(&options, "WORK_GROUP", spec->work_group);
-    define(&options, "SHUFFLE", spec->shuffles);
-    for (const struct compute_constant *constant = spec->constants; constant->name; constant++)
-        define(&options, constant->name, constant->value);
-    if (spec->shuffles && device->shuffle == SHUFFLE_PTX)
-        define(&options, "NVIDIA_PTX", 1);
-    if (spec->shuffles && device->shuffle == SHUFFLE_INTEL)
-        define(&options, "INTEL_SHUFFLE", 1);
-    if (device->can_require_subgroup_size && spec->shuffles)
-        define(&options, "REQUIRED_SUBGROUP_SIZE", opencl->compute.device.shuffle_width);
-    return options;
+
+    char lines[128];
+    SET_TEXT(lines, "%s", shuffle_lines[shuffle]);
+    if (spec->shuffles && device->can_require_subgroup_size)
+        message_append(lines, sizeof lines, "", "#define REQUIRED_SUBGROUP_SIZE %u\n",
+                       compute->device.shuffle_width);
+    program->suffix = ".cl";
+    return program_load_source(program, lines, program->suffix, error);
 }
 
 static bool fail_with_log(cl_program program, cl_device_id device, const char *name,
@@ -52,45 +46,38 @@ static bool fail_with_log(cl_program program, cl_device_id device, const char *n
     return false;
 }
 
-static cl_kernel compile(const struct opencl *opencl, const struct program_spec *spec,
-                         struct error *error)
+static bool compile(const struct opencl *opencl, struct compute_program *program,
+                    struct error *error)
 {
-    const struct asset *asset = program_asset(spec, ".cl", error);
-    if (!asset)
-        return NULL;
-    const char *source = asset->data;
+    const char *source = program->code;
     cl_int status;
-    cl_program program =
+    cl_program unit =
         DYNAMIC(clCreateProgramWithSource)(opencl->context, 1, &source, NULL, &status);
     if (!opencl_check(status, "clCreateProgramWithSource", error))
-        return NULL;
+        return false;
 
-    cl_kernel kernel = NULL;
-    const struct options options = options_for(opencl, spec);
-    if (DYNAMIC(clBuildProgram)(program, 1, &opencl->device.id, options.text, NULL, NULL) !=
+    if (DYNAMIC(clBuildProgram)(unit, 1, &opencl->device.id, program->options, NULL, NULL) !=
         CL_SUCCESS) {
-        fail_with_log(program, opencl->device.id, spec->source, error);
+        fail_with_log(unit, opencl->device.id, program->spec.source, error);
     } else {
-        kernel = DYNAMIC(clCreateKernel)(program, "run", &status);
+        program->handle = DYNAMIC(clCreateKernel)(unit, "run", &status);
         opencl_check(status, "clCreateKernel", error);
     }
-    DYNAMIC(clReleaseProgram)(program);
-    return kernel;
+    DYNAMIC(clReleaseProgram)(unit);
+    return program->handle;
 }
 
 /* NVIDIA's driver says 256 of every kernel, and runs the size that the kernel requires. */
-static bool check_work_group(const struct opencl *opencl, const struct program_spec *spec,
-                             cl_kernel kernel, struct error *error)
+static bool find_max_work_group(const struct opencl *opencl, struct compute_program *program,
+                                struct error *error)
 {
     size_t limit = 0;
     if (opencl->compute.device.vendor_id == VENDOR_NVIDIA)
         return true;
-    if (!CL_CALL(clGetKernelWorkGroupInfo, kernel, opencl->device.id, CL_KERNEL_WORK_GROUP_SIZE,
-                 sizeof limit, &limit, NULL))
+    if (!CL_CALL(clGetKernelWorkGroupInfo, program->handle, opencl->device.id,
+                 CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL))
         return false;
-    if (spec->work_group > limit)
-        return fail_unsupported(error, "work-group size %u is over this kernel's limit of %zu",
-                                spec->work_group, limit);
+    program->max_work_group = (uint32_t)MIN(limit, program->max_work_group);
     return true;
 }
 
@@ -114,15 +101,12 @@ static bool check_subgroups(const struct opencl *opencl, const struct program_sp
     return true;
 }
 
-void *opencl_build(struct compute *compute, const struct program_spec *spec, struct error *error)
+bool opencl_build(struct compute *compute, struct compute_program *program, struct error *error)
 {
     const struct opencl *opencl = (const struct opencl *)compute;
-    cl_kernel kernel = compile(opencl, spec, error);
-    if (!kernel || (check_work_group(opencl, spec, kernel, error) &&
-                    check_subgroups(opencl, spec, kernel, error)))
-        return kernel;
-    opencl_free_program(compute, kernel);
-    return NULL;
+    return compile(opencl, program, error) && find_max_work_group(opencl, program, error) &&
+           (program->spec.work_group > program->max_work_group ||
+            check_subgroups(opencl, &program->spec, program->handle, error));
 }
 
 void opencl_free_program(struct compute *compute, void *program)

@@ -4,8 +4,12 @@
 
 #include "backends/vulkan/vulkan.h"
 
-const struct backend vulkan_backend = {"vulkan", FAMILY_GPU, .list_devices = vulkan_list_devices,
-                                       .open = vulkan_open, .close = compute_close};
+const struct backend vulkan_backend = {"vulkan",
+                                       FAMILY_GPU,
+                                       .list_devices = vulkan_list_devices,
+                                       .open = vulkan_open,
+                                       .close = compute_close,
+                                       .dump_programs = compute_dump_programs};
 
 #else
 

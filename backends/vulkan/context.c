@@ -1,5 +1,6 @@
 /* Opening and closing a device. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "backends/vulkan/vulkan.h"
 #include "support/memory.h"
@@ -18,6 +19,14 @@ bool vulkan_list_devices(int driver, int *driver_count, struct device_list *list
     return ok;
 }
 
+static void enable(VkDeviceCreateInfo *info, const char **extensions, const char *extension,
+                   void *features)
+{
+    extensions[info->enabledExtensionCount++] = extension;
+    memcpy((char *)features + offsetof(VkBaseInStructure, pNext), &info->pNext, sizeof info->pNext);
+    info->pNext = features;
+}
+
 static bool create_device(struct vulkan *vulkan, struct error *error)
 {
     const struct vulkan_device *details = &vulkan->details;
@@ -30,7 +39,7 @@ static bool create_device(struct vulkan *vulkan, struct error *error)
         {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueFamilyIndex = details->copy_family,
          .queueCount = 1, .pQueuePriorities = priorities},
     };
-    const char *extensions[2];
+    const char *extensions[3];
     const VkPhysicalDeviceFeatures core = {.shaderInt16 = (features & FEATURE_INT16) != 0};
     VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                .queueCreateInfoCount = one_family ? 1 : 2,
@@ -39,18 +48,19 @@ static bool create_device(struct vulkan *vulkan, struct error *error)
 
     VkPhysicalDeviceShaderFloat16Int8FeaturesKHR fp16 = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES_KHR, .shaderFloat16 = true};
-    if (features & FEATURE_FP16) {
-        extensions[info.enabledExtensionCount++] = VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME;
-        info.pNext = &fp16;
-    }
-    const VkPhysicalDeviceSubgroupSizeControlFeaturesEXT size_control = {
+    VkPhysicalDeviceSubgroupSizeControlFeaturesEXT size_control = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES_EXT,
-        .pNext = features & FEATURE_FP16 ? &fp16 : NULL,
         .subgroupSizeControl = details->can_require_size, .computeFullSubgroups = true};
-    if (details->has_size_control) {
-        extensions[info.enabledExtensionCount++] = VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME;
-        info.pNext = &size_control;
-    }
+    VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR rejoining = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR,
+        .shaderSubgroupUniformControlFlow = true};
+    if (features & FEATURE_FP16)
+        enable(&info, extensions, VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME, &fp16);
+    if (details->has_size_control)
+        enable(&info, extensions, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, &size_control);
+    if (!vulkan->compute.device.shuffles_need_even_loops)
+        enable(&info, extensions, VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME,
+               &rejoining);
 
     VkDevice device;
     if (!VK_CALL(vkCreateDevice, details->physical, &info, NULL, &device))
@@ -111,6 +121,7 @@ static const struct adapter adapter = {
     .free_buffer = vulkan_free_buffer,
     .write = vulkan_write,
     .read = vulkan_read,
+    .compose = vulkan_compose,
     .build = vulkan_build,
     .free_program = vulkan_free_program,
     .prepare = vulkan_prepare,

@@ -27,6 +27,7 @@ struct report {
     VkPhysicalDeviceFeatures2 features;
     VkPhysicalDeviceShaderFloat16Int8FeaturesKHR fp16;
     VkPhysicalDeviceSubgroupSizeControlFeaturesEXT size_control;
+    VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR rejoining;
 };
 
 static bool has_extension(const VkExtensionProperties *extensions, uint32_t count, const char *name)
@@ -65,6 +66,8 @@ static void query(VkPhysicalDevice physical, const VkExtensionProperties *extens
          "VK_KHR_shader_float16_int8"},
         {features, &report->size_control, TYPE(SUBGROUP_SIZE_CONTROL_FEATURES_EXT),
          "VK_EXT_subgroup_size_control"},
+        {features, &report->rejoining, TYPE(SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR),
+         "VK_KHR_shader_subgroup_uniform_control_flow"},
     };
 #undef TYPE
     for (size_t i = 0; i < COUNT_OF(parts); i++)
@@ -151,6 +154,7 @@ static void describe_subgroups(const struct report *report, uint32_t wanted,
     if (details->has_size_control &&
         (report->subgroups.supportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT))
         device->shuffle_width = (uint32_t)device->subgroup_size;
+    device->shuffles_need_even_loops = !report->rejoining.shaderSubgroupUniformControlFlow;
     if (details->can_require_size)
         device->max_shuffle_work_group =
             sizes->maxComputeWorkgroupSubgroups * device->shuffle_width;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "backends/vulkan/vulkan.h"
+#include "support/basics.h"
 #include "support/memory.h"
 
 enum {
@@ -62,25 +63,34 @@ static bool create_pipeline(const struct vulkan *vulkan, const struct program_sp
                    &program->pipeline);
 }
 
-void *vulkan_build(struct compute *compute, const struct program_spec *spec, struct error *error)
+bool vulkan_compose(const struct compute *compute, struct compute_program *program,
+                    struct error *error)
+{
+    const char *suffix = !program->spec.shuffles                    ? ".spv"
+                         : compute->device.shuffles_need_even_loops ? "-shuffle.spv"
+                                                                    : "-shuffle-rejoin.spv";
+    SET_TEXT(program->options,
+             "specialization constants 0 and 1 are the work-group, and the "
+             "others follow in order%s",
+             program->spec.shuffles ? "; full sub-groups" : "");
+    program->suffix = ".spv";
+    return program_load(program, "", suffix, error);
+}
+
+bool vulkan_build(struct compute *compute, struct compute_program *program, struct error *error)
 {
     const struct vulkan *vulkan = (const struct vulkan *)compute;
-    const struct asset *code = program_asset(spec, spec->shuffles ? "-shuffle.spv" : ".spv", error);
-    struct vulkan_program *program = code ? allocate(1, sizeof *program, error) : NULL;
-    if (!program)
-        return NULL;
+    if (!(program->handle = allocate(1, sizeof(struct vulkan_program), error)))
+        return false;
     const VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = code->size,
-                                           .pCode = (const void *)code->data};
+                                           .codeSize = program->code_bytes,
+                                           .pCode = (const void *)program->code};
     VkShaderModule module = VK_NULL_HANDLE;
-    const bool ok = create_layout(vulkan, spec, program, error) &&
+    const bool ok = create_layout(vulkan, &program->spec, program->handle, error) &&
                     VK_CALL(vkCreateShaderModule, vulkan->device, &info, NULL, &module) &&
-                    create_pipeline(vulkan, spec, module, program, error);
+                    create_pipeline(vulkan, &program->spec, module, program->handle, error);
     DYNAMIC(vkDestroyShaderModule)(vulkan->device, module, NULL);
-    if (ok)
-        return program;
-    vulkan_free_program(compute, program);
-    return NULL;
+    return ok;
 }
 
 void vulkan_free_program(struct compute *compute, void *handle)

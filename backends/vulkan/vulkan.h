@@ -93,5 +93,7 @@ static inline VkBuffer vulkan_buffer_of(struct view view)
 }
 
 /* pipelines.c */
-void *vulkan_build(struct compute *compute, const struct program_spec *spec, struct error *error);
+bool vulkan_compose(const struct compute *compute, struct compute_program *program,
+                    struct error *error);
+bool vulkan_build(struct compute *compute, struct compute_program *program, struct error *error);
 void vulkan_free_program(struct compute *compute, void *handle);

@@ -12,7 +12,7 @@
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #endif
 
-#define CONSTANT(number, name, stand_in) /* they arrive as -D options */
+#define CONSTANT(number, name, stand_in) /* they are defined above this file */
 #define FUNCTION static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define CAST(type, value) ((type)(value))
@@ -72,6 +72,15 @@ FUNCTION uint rotate_lanes(uint value, uint ring)
                      : "=r"(taken)
                      : "r"(value), "r"((invocation_id() - 1) % ring), "r"((32 - ring) << 8 | 31));
     return taken;
+}
+#elif defined(AMD_PERMUTE)
+/* A wave is consecutive invocations. The instruction takes a lane's number times four, and ignores
+ * the bits that lie above the wave's size. */
+#define invocation_id() ((uint)get_local_id(0))
+FUNCTION uint rotate_lanes(uint value, uint ring)
+{
+    const uint self = invocation_id(), source = self - self % ring + (self - 1) % ring;
+    return (uint)__builtin_amdgcn_ds_bpermute((int)(4 * source), (int)value);
 }
 #else
 #define invocation_id() (get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id())

@@ -37,10 +37,12 @@ bool shuffles_check(struct shuffle_check *check, struct compute *compute, struct
     const struct compute_program *program = width ? compute_build(compute, &spec, error) : NULL;
     if (width == 0)
         check->trouble = "the driver offers no sub-group shuffles";
-    else if (!program && error->kind == ERROR_UNSUPPORTED)
+    else if (!program)
         check->trouble =
-            "the driver cannot run a program with sub-groups of the size that it reports";
-    else if (!program || !try_rotation(check, compute, program, error))
+            error->kind == ERROR_UNSUPPORTED
+                ? "the driver cannot run a program with sub-groups of the size that it reports"
+                : "the driver cannot compile a program that shuffles";
+    else if (!try_rotation(check, compute, program, error))
         return false;
     if (check->trouble)
         compute->device.shuffle_width = 0;

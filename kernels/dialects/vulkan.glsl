@@ -48,7 +48,14 @@ layout(constant_id = 1) const int WORK_GROUP = 1;
     BUFFERS LOCALS layout(push_constant) uniform parameter_block { PARAMETERS parameters; };
 // clang-format on
 #define DECLARE_LOCALS
+/* Core Vulkan promises that lanes meet again after a branch only where the whole work-group reached
+ * it together. With this extension, the whole sub-group is enough. */
+#if REJOIN
+#extension GL_EXT_subgroup_uniform_control_flow : require
+#define KERNEL void main() [[subgroup_uniform_control_flow]]
+#else
 #define KERNEL void main()
+#endif
 
 #define work_group_id() gl_WorkGroupID.x
 #define local_barrier() barrier()

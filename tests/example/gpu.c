@@ -49,16 +49,19 @@ static bool configure(void *state, const struct task *task, struct settings *set
 {
     struct sum *sum = state;
     int *size = &settings->tunables[TUNABLE_WORK_GROUP];
-    *size = *size ? *size : 64;
-    const uint32_t wanted = (uint32_t)DIVIDE_UP(task->size, (uint64_t)*size * WORDS_PER_INVOCATION);
-    const uint32_t groups = MIN(wanted, sum->compute->device.max_work_groups);
-    const uint32_t parameters[] = {(uint32_t)task->size, groups * (uint32_t)*size};
-    const struct program_spec spec = {"tests/example/sum", .work_group = (uint32_t)*size,
-                                      .buffer_count = 2, .parameter_bytes = sizeof parameters};
-    const struct compute_program *program = compute_build(sum->compute, &spec, error);
+    uint32_t parameters[2] = {(uint32_t)task->size};
+    struct program_spec spec = {"tests/example/sum", .work_group = *size ? (uint32_t)*size : 64,
+                                .buffer_count = 2, .parameter_bytes = sizeof parameters};
+    const struct compute_program *program = *size
+                                                ? compute_build(sum->compute, &spec, error)
+                                                : compute_build_fitted(sum->compute, &spec, error);
     if (!program || !settings_choose_only_kernel(settings, "portable", error))
         return false;
+    *size = (int)spec.work_group;
 
+    const uint32_t wanted = DIVIDE_UP(parameters[0], spec.work_group * WORDS_PER_INVOCATION);
+    const uint32_t groups = MIN(wanted, sum->compute->device.max_work_groups);
+    parameters[1] = groups * spec.work_group;
     const struct view bindings[] = {{&sum->words, 0}, {&sum->total, 0}};
     recording_clear(&sum->recording);
     recording_fill(&sum->recording, bindings[1], 0, sizeof(uint32_t));

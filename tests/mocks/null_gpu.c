@@ -49,10 +49,20 @@ static const void *read_buffer(struct compute *compute, struct view from, size_t
     return note("R", error) ? null_gpu_memory(from) : NULL;
 }
 
-static void *build(struct compute *compute, const struct program_spec *spec, struct error *error)
+static bool compose(const struct compute *compute, struct compute_program *program,
+                    struct error *error)
 {
-    (void)compute, (void)spec;
-    return note("B", error) ? make_handle(1) : NULL;
+    (void)compute, (void)program, (void)error;
+    return true;
+}
+
+static bool build(struct compute *compute, struct compute_program *program, struct error *error)
+{
+    (void)compute;
+    if (null_gpu.program_work_group)
+        program->max_work_group = null_gpu.program_work_group;
+    program->handle = make_handle(1);
+    return note("B", error);
 }
 
 static bool prepare(struct compute *compute, struct recording *recording, struct error *error)
@@ -98,8 +108,8 @@ static void *open_device(int driver, int device, const struct device_caps *caps,
 {
     (void)driver, (void)device, (void)error;
     static const struct adapter adapter = {create_buffer, free_handle, write_buffer, read_buffer,
-                                           build,         free_handle, prepare,      free_handle,
-                                           submit,        await,       close_device};
+                                           compose,       build,       free_handle,  prepare,
+                                           free_handle,   submit,      await,        close_device};
     struct compute *compute = make_handle(sizeof *compute);
     if (!compute)
         return NULL;

@@ -8,7 +8,8 @@ struct null_gpu {
     /* Set by the test. */
     void (*on_dispatch)(const struct compute_command *command); /* may be NULL */
     uint32_t shuffle_width;
-    size_t failing_call; /* from 1, among the adapter's calls that can fail; 0 is none */
+    uint32_t program_work_group; /* the limit of every program; 0 is the device's */
+    size_t failing_call;         /* from 1, among the adapter's calls that can fail; 0 is none */
 
     char log[1 << 16]; /* a letter for each call: Write, Read, Build, Prepare, Submit, wAit */
     size_t calls, fills, dispatches;

@@ -56,6 +56,65 @@ static void default_shapes_fit_the_smallest_gpu(void **state)
     }
 }
 
+static struct device_info described_gpu(uint32_t vendor_id, const char *driver, int units)
+{
+    struct device_info device = {.type = "gpu",
+                                 .compute_units = units,
+                                 .max_work_group = 1024,
+                                 .local_memory_bytes = 64 << 10,
+                                 .vendor_id = vendor_id,
+                                 .features = FEATURE_INT16 | FEATURE_FP16,
+                                 .shuffle_width = 32};
+    SET_TEXT(device.driver, "%s", driver);
+    estimate_resident_lanes(&device, false);
+    return device;
+}
+
+static struct shape default_shape(const struct device_info *device, const char *kernel,
+                                  size_t query_length)
+{
+    struct error error;
+    const struct shape_request request = {gpu_kernel_find(device, kernel, &error),
+                                          .may_shuffle = true, .query_length = query_length,
+                                          .letters = 24};
+    struct shape shape;
+    assert_ok(shape_choose(device, &request, &shape, &error), error);
+    return shape;
+}
+
+static void two_default_work_groups_fit_one_of_amds_units(void **state)
+{
+    (void)state;
+    struct device_info device = described_gpu(VENDOR_AMD, "ROCm", 104);
+    const char *const kernels[] = {"int16", "fp16", "portable"};
+    for (device.shuffle_width = 32; device.shuffle_width <= 64; device.shuffle_width *= 2)
+        for (size_t k = 0; k < COUNT_OF(kernels); k++)
+            for (size_t length = 5; length < 6000; length += 5) {
+                const struct shape shape = default_shape(&device, kernels[k], length);
+                assert_in_range(24 * shape_entries(&shape) * shape.lanes * 16, 1, 32 << 10);
+            }
+}
+
+/* An Arc A770 has 512 execution units in 32 sub-slices, which are twice the size of older ones. */
+static void intels_units_are_read_as_each_driver_counts_them(void **state)
+{
+    (void)state;
+    assert_int_equal(
+        described_gpu(VENDOR_INTEL, "Intel(R) OpenCL Graphics 24.35", 512).resident_lanes, 32768);
+    assert_int_equal(described_gpu(VENDOR_INTEL, "rusticl 24.2", 32).resident_lanes, 16384);
+}
+
+static void a_work_group_loops_as_one_where_sub_groups_may_not_rejoin(void **state)
+{
+    (void)state;
+    struct device_info device = described_gpu(VENDOR_AMD, "radv", 60);
+    assert_int_equal(default_shape(&device, "int16", 1000).cohort, 32);
+    device.shuffles_need_even_loops = true;
+    const struct shape shape = default_shape(&device, "int16", 1000);
+    assert_true(shape.shuffles);
+    assert_int_equal(shape.cohort, shape.work_group);
+}
+
 static void too_much_local_memory_is_refused(void **state)
 {
     (void)state;
@@ -145,6 +204,9 @@ int main(void)
         cmocka_unit_test(timestamps_are_scaled_and_unwrapped),
         cmocka_unit_test(the_subgroup_size_is_the_smallest_roomy_one),
         cmocka_unit_test(default_shapes_fit_the_smallest_gpu),
+        cmocka_unit_test(two_default_work_groups_fit_one_of_amds_units),
+        cmocka_unit_test(intels_units_are_read_as_each_driver_counts_them),
+        cmocka_unit_test(a_work_group_loops_as_one_where_sub_groups_may_not_rejoin),
         cmocka_unit_test(too_much_local_memory_is_refused),
         cmocka_unit_test(no_dispatch_has_over_65535_work_groups),
         cmocka_unit_test(a_long_pair_is_cut_into_short_submissions_with_many_tiles),

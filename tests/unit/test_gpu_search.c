@@ -177,6 +177,31 @@ static void costs_beyond_the_lanes_are_a_fallback_that_is_told(void **state)
     assert_int_equal(f->report.tallies[TALLY_RESCORED], SUBJECTS);
 }
 
+static void automatic_sizes_keep_within_what_the_driver_allows_a_program(void **state)
+{
+    struct fixture *f = *state;
+    null_gpu.program_work_group = 24;
+    null_gpu.on_dispatch = overflow_one_subject;
+    load(f);
+    search(f, 1);
+    assert_int_equal(f->settings.tunables[TUNABLE_WORK_GROUP], 16);
+    assert_int_equal(f->scores[OVERFLOWING_SUBJECT], EXACT_SCORE);
+
+    struct error error;
+    null_gpu.log[0] = '\0';
+    assert_ok(configure(f, 1, &error), error);
+    assert_null(strchr(null_gpu.log, 'B'));
+
+    double gcups;
+    null_gpu.on_dispatch = NULL;
+    assert_ok(search_gpu_solver.measure_ceiling(f->loaded.state, &gcups, &error), error);
+
+    const struct task task = search_task(&f->loaded, 0);
+    f->settings = (struct settings){.tunables[TUNABLE_WORK_GROUP] = 32};
+    assert_false(search_gpu_solver.configure(f->loaded.state, &task, &f->settings, &error));
+    assert_string_equal(error.message, "work-group size 32 is over this kernel's limit of 24");
+}
+
 static void a_failure_of_any_call_is_reported_and_leaks_nothing(void **state)
 {
     struct fixture *f = *state;
@@ -189,10 +214,13 @@ static void a_failure_of_any_call_is_reported_and_leaks_nothing(void **state)
         bool ok = configure(f, 1, &error);
         null_gpu.on_dispatch = overflow_one_subject;
         ok = ok && run(f, 1, &error);
-        assert_int_equal(ok, null_gpu.calls < call);
-        if (ok)
+        if (null_gpu.calls < call)
             break;
-        assert_string_equal(error.message, "the null device failed");
+        /* The one failure that is survived is that of building the probe of the shuffles. */
+        if (ok)
+            assert_non_null(strstr(f->settings.fallback, "cannot compile a program that shuffles"));
+        else
+            assert_string_equal(error.message, "the null device failed");
         search_unload(&f->loaded);
         assert_int_equal(null_gpu.handles, 0);
     }
@@ -209,6 +237,7 @@ int main(void)
         TEST(shuffles_that_work_are_used),
         TEST(shuffles_that_do_not_work_are_a_fallback_that_is_told),
         TEST(costs_beyond_the_lanes_are_a_fallback_that_is_told),
+        TEST(automatic_sizes_keep_within_what_the_driver_allows_a_program),
         TEST(a_failure_of_any_call_is_reported_and_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

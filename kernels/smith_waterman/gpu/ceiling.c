@@ -61,24 +61,25 @@ bool gpu_measure_ceiling(void *state, double *gcups, struct error *error)
 
     /* One shape whatever the search's is: a ceiling belongs to the device and the arithmetic. */
     const struct gpu_kernel *kernel = gpu->first.shape.kernel;
-    const struct shape shape = {kernel, MIN(128, (uint32_t)limits->max_work_group), .lanes = 1,
-                                .rows = limits->is_software ? 8 : 16};
-    const struct program_spec spec = ceiling_program(&shape, gpu->scoring);
+    const struct shape shape = {kernel, 128, .lanes = 1, .rows = limits->is_software ? 8 : 16};
+    struct program_spec spec = ceiling_program(&shape, gpu->scoring);
+    const struct compute_program *program = compute_build_fitted(gpu->compute, &spec, error);
+    if (!program)
+        return false;
 
     const uint32_t scores = kernel->scores_per_word == 2
                                 ? kernel->encode(-1) | kernel->encode(-2) << 16
                                 : kernel->encode(-1);
     struct probe probe = {
         .gpu = gpu,
-        .program = compute_build(gpu->compute, &spec, error),
-        .work_groups = MIN(WAVES * DIVIDE_UP(limits->resident_lanes, shape.work_group),
+        .program = program,
+        .work_groups = MIN(WAVES * DIVIDE_UP(limits->resident_lanes, spec.work_group),
                            limits->max_work_groups),
         .parameters = {.turns = 16, scores, scores},
     };
-    const size_t invocations = (size_t)probe.work_groups * shape.work_group;
+    const size_t invocations = (size_t)probe.work_groups * spec.work_group;
     double seconds;
     const bool ok =
-        probe.program &&
         compute_reserve(gpu->compute, &probe.sink, invocations * sizeof scores, error) &&
         best_time(&probe, &seconds, error);
     recording_free(gpu->compute, &probe.recording);

@@ -45,18 +45,21 @@ static uint32_t rows_without_spills(const struct device_info *device, uint32_t w
 
 /* The time for one column of the database, in that of one cell. */
 static double estimate_cost(const struct device_info *device, const struct shape *shape,
-                            size_t query_length)
+                            const struct shape_request *request)
 {
     if (device->is_software) /* one shape for all queries: compiling takes seconds there */
         return fabs(log2(shape->lanes / 8.0)) + 1.0 / shape->rows;
 
     const double turn_overhead_rows = shape->shuffles ? 3 : 5;
-    const uint32_t passes = shape_passes(shape, query_length);
+    const uint32_t passes = shape_passes(shape, request->query_length);
     double cost = (double)passes * shape->lanes * (shape->rows + turn_overhead_rows);
     if (shape->lanes < 8) /* two groups then share the banks of local memory */
         cost *= 1.2;
     if (passes > 1) /* narrow groups make the longest subjects outlast the rest of a pass */
         cost *= 1 + 1.0 / shape->lanes;
+    if (device->local_bytes_per_lane > 0) /* beyond it, units stand partly empty */
+        cost *= fmax(1, (double)local_bytes(shape, request->letters) / shape->work_group /
+                            device->local_bytes_per_lane);
     return shape->shuffles ? cost : cost * 1.2;
 }
 
@@ -103,9 +106,11 @@ bool shape_choose(const struct device_info *device, const struct shape_request *
     for (trial.lanes = first_lanes; trial.lanes <= last_lanes; trial.lanes *= 2)
         for (trial.rows = first_rows; trial.rows <= last_rows; trial.rows += 2) {
             trial.shuffles = request->may_shuffle && can_shuffle(device, &trial);
-            trial.cohort = trial.shuffles ? device->shuffle_width : trial.work_group;
+            trial.cohort = trial.shuffles && !device->shuffles_need_even_loops
+                               ? device->shuffle_width
+                               : trial.work_group;
             const uint32_t bytes = local_bytes(&trial, request->letters);
-            const double cost = estimate_cost(device, &trial, request->query_length);
+            const double cost = estimate_cost(device, &trial, request);
             least_bytes = MIN(least_bytes, bytes);
             if (trial.work_group % trial.lanes == 0 && bytes <= device->local_memory_bytes &&
                 cost < best_cost) {
@@ -124,7 +129,7 @@ struct shape_request shape_for_rescoring(const struct device_info *device)
 {
     const bool is_roomy = !device->is_software && device->local_memory_bytes >= 40 << 10 &&
                           device->max_work_group >= 256;
-    return (struct shape_request){&portable_kernel, .work_group = is_roomy ? 256 : 64,
-                                  .lanes = is_roomy ? 32 : 8, .rows = is_roomy ? 8 : 4,
-                                  .may_shuffle = true};
+    return (struct shape_request){
+        &portable_kernel, .work_group = is_roomy ? 256 : (uint32_t)MIN(64, device->max_work_group),
+        .lanes = is_roomy ? 32 : 8, .rows = is_roomy ? 8 : 4, .may_shuffle = true};
 }

@@ -55,6 +55,7 @@ static void *load(void *device, const struct input *input, struct error *error)
 static bool shape_stage(struct gpu_state *gpu, struct stage *stage, struct shape_request request,
                         struct error *error)
 {
+    stage->smaller_work_group = 0;
     request.letters = gpu->database.alphabet.count;
     request.query_length = MAX(gpu->query_length, 1);
     if ((request.may_shuffle && !shuffles_check(&gpu->shuffles, gpu->compute, error)) ||
@@ -97,6 +98,7 @@ static bool build_stage(struct gpu_state *gpu, struct stage *stage, bool segment
         search_program(&stage->shape, gpu->database.alphabet.count, gpu->scoring, segmented);
     const struct compute_program *newest = gpu->compute->programs;
     stage->program = compute_build(gpu->compute, &spec, error);
+    stage->smaller_work_group = compute_smaller_work_group(gpu->compute, &spec);
     return stage->program && (gpu->compute->programs == newest || run_idle(gpu, stage, error));
 }
 
@@ -108,8 +110,14 @@ static bool prepare_rescoring(struct gpu_state *gpu, struct error *error)
         gpu->rescoring.program = NULL;
         return true;
     }
-    return shape_stage(gpu, &gpu->rescoring, shape_for_rescoring(&gpu->compute->device), error) &&
-           build_stage(gpu, &gpu->rescoring, true, error);
+    struct shape_request request = shape_for_rescoring(&gpu->compute->device);
+    while (!shape_stage(gpu, &gpu->rescoring, request, error) ||
+           !build_stage(gpu, &gpu->rescoring, true, error)) {
+        if (!(request.work_group = gpu->rescoring.smaller_work_group))
+            return false;
+        request.lanes = MIN(request.lanes, request.work_group);
+    }
+    return true;
 }
 
 bool gpu_schedule(struct gpu_state *gpu, struct stage *stage, struct schedule_request work,
@@ -174,7 +182,7 @@ static size_t chunks_to_search(const struct gpu_state *gpu)
     return gpu->query_length > 0 ? gpu->database.chunk_count : 0;
 }
 
-static bool prepare_first(struct gpu_state *gpu, struct shape_request request, struct error *error)
+static bool try_first(struct gpu_state *gpu, struct shape_request request, struct error *error)
 {
     if (!shape_stage(gpu, &gpu->first, request, error))
         return false;
@@ -190,6 +198,16 @@ static bool prepare_first(struct gpu_state *gpu, struct shape_request request, s
     }
     return build_stage(gpu, &gpu->first, segmented, error) &&
            (chunks == 0 || gpu_send_jobs(gpu, &gpu->first, &gpu->chunk_plans->schedule, error));
+}
+
+/* A driver names a program's own limit only once it has built it. */
+static bool prepare_first(struct gpu_state *gpu, struct shape_request request, struct error *error)
+{
+    const bool is_automatic = request.work_group == 0;
+    while (!try_first(gpu, request, error))
+        if (!is_automatic || !(request.work_group = gpu->first.smaller_work_group))
+            return false;
+    return true;
 }
 
 static void explain_fallback(const struct gpu_state *gpu, const struct gpu_kernel *kernel,

@@ -11,6 +11,7 @@
 struct stage {
     struct shape shape;
     const struct compute_program *program;
+    uint32_t smaller_work_group; /* that the driver would take, if it refused the shape's */
     int32_t score_limit;
     struct compute_buffer profile, jobs;
     const struct schedule *jobs_of; /* the schedule whose jobs are on the device */
