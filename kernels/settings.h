@@ -62,6 +62,7 @@ struct kernel_info {
     char summary[128];
     char unavailable[128]; /* why this device cannot run it; empty if it can */
     char isas[64]; /* the values of `settings.isa` that it runs under; empty if it has none */
+    char present_isas[64]; /* those of them that this CPU has */
     /* Values worth trying, rising, ended by 0. None: the kernel lacks that tunable. */
     int choices[TUNABLE_COUNT][CHOICES_MAX + 1];
 };

@@ -139,7 +139,7 @@ static bool apply_isa(const char *isa, struct targets *targets, struct error *er
                 continue;
             if (strcmp(kernel->name, "portable") == 0)
                 return fail_input(error, "--isa: '%s' is not one of this CPU's: %s", isa,
-                                  kernel->isas);
+                                  kernel->present_isas);
             SET_TEXT(kernel->unavailable, "the %s kernel needs one of: %s", kernel->name,
                      kernel->isas);
         }

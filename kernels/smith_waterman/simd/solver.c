@@ -21,7 +21,7 @@ static void add_kernel(struct kernel_list *kernels, const struct device_info *de
     threads_offer(kernel, device);
     struct settings settings = {0};
     struct error error;
-    target_list_isas(name, kernel->isas, sizeof kernel->isas);
+    target_list_isas(kernel);
     SET_TEXT(settings.kernel, "%s", name);
     if (target_choose(&settings, &error))
         SET_TEXT(kernel->summary, "%s, on %s", summary, settings.isa);

@@ -34,13 +34,17 @@ static struct tiers list_tiers(void)
 #endif
 }
 
-void target_list_isas(const char *kernel, char *text, size_t size)
+void target_list_isas(struct kernel_info *kernel)
 {
     const struct tiers tiers = list_tiers();
-    text[0] = '\0';
-    for (size_t i = 0; i < tiers.count; i++)
-        if (tiers.list[i].tuned || strcmp(kernel, "tuned") != 0)
-            message_append(text, size, ", ", "%s", tiers.list[i].isa);
+    for (const struct tier *tier = tiers.list; tier < tiers.list + tiers.count; tier++) {
+        if (!tier->tuned && strcmp(kernel->name, "tuned") == 0)
+            continue;
+        message_append(kernel->isas, sizeof kernel->isas, ", ", "%s", tier->isa);
+        if (tier->is_present)
+            message_append(kernel->present_isas, sizeof kernel->present_isas, ", ", "%s",
+                           tier->isa);
+    }
 }
 
 static const struct tier *find_tier(const struct tiers *tiers, const char *isa, struct error *error)
@@ -52,9 +56,10 @@ static const struct tier *find_tier(const struct tiers *tiers, const char *isa, 
         if (is_allowed && tier->is_present)
             return tier;
     }
-    char names[64];
-    target_list_isas("portable", names, sizeof names);
-    error_set(error, ERROR_UNSUPPORTED, "no instruction set named %s; choose from %s", isa, names);
+    struct kernel_info portable = {.name = "portable"};
+    target_list_isas(&portable);
+    error_set(error, ERROR_UNSUPPORTED, "no instruction set named %s; choose from %s", isa,
+              portable.present_isas);
     return NULL;
 }
 

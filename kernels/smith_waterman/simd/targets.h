@@ -4,8 +4,8 @@
 #include "kernels/settings.h"
 #include "kernels/smith_waterman/simd/kernels.h"
 
-/* The instruction sets of this architecture that have the kernel, parted by commas. */
-void target_list_isas(const char *kernel, char *text, size_t size);
+/* Fills in the instruction sets of the kernel that has this `name`, parted by commas. */
+void target_list_isas(struct kernel_info *kernel);
 
 /* The best kernels for `settings->kernel` at or below `settings->isa`; either may be empty. Writes
  * both names back. */
