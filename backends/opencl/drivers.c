@@ -3,10 +3,12 @@
 #include <glob.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "backends/gpu/environment.h"
 #include "backends/opencl/opencl.h"
+#include "backends/opencl/pocl_cache.h"
 #include "support/basics.h"
 
 enum {
@@ -29,8 +31,28 @@ bool opencl_check(cl_int status, const char *call, struct error *error)
     }
 }
 
+static bool is_pocl(cl_platform_id platform)
+{
+    char name[128] = "";
+    DYNAMIC(clGetPlatformInfo)(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+    return strcmp(name, "Portable Computing Language") == 0;
+}
+
+/* Some loaders list a library's platform once for each time that it is registered. */
+static bool is_repeat(const cl_platform_id *platforms, cl_uint index)
+{
+    for (cl_uint i = 0; i < index; i++)
+        if (platforms[i] == platforms[index])
+            return true;
+    return false;
+}
+
 static bool find_devices(cl_device_id ids[DEVICES_MAX], int *count, struct error *error)
 {
+    struct error cache_error;
+    const bool has_cache = pocl_provide_cache(&cache_error);
+    bool needs_cache = false;
+
     cl_platform_id platforms[PLATFORMS_MAX];
     cl_uint platform_count = 0;
     cl_int status = DYNAMIC(clGetPlatformIDs)(PLATFORMS_MAX, platforms, &platform_count);
@@ -40,6 +62,9 @@ static bool find_devices(cl_device_id ids[DEVICES_MAX], int *count, struct error
         return false;
 
     for (cl_uint i = 0; i < MIN(platform_count, PLATFORMS_MAX) && *count < DEVICES_MAX; i++) {
+        if (is_repeat(platforms, i))
+            continue;
+        needs_cache |= is_pocl(platforms[i]);
         const cl_uint room = (cl_uint)(DEVICES_MAX - *count);
         cl_uint found = 0;
         status =
@@ -50,21 +75,23 @@ static bool find_devices(cl_device_id ids[DEVICES_MAX], int *count, struct error
             return false;
         *count += (int)MIN(found, room);
     }
-    return true;
+    return *count > 0 || has_cache || !needs_cache || fail(error, "%s", cache_error.message);
 }
 
 static bool find_devices_of(const char *icd_file, cl_device_id ids[DEVICES_MAX], int *count,
                             struct error *error)
 {
-    char folder[PATH_MAX], link[PATH_MAX], target[PATH_MAX];
+    char folder[PATH_MAX], vendors[PATH_MAX], link[PATH_MAX], target[PATH_MAX];
     SET_TEXT(folder, "%s/swbench-XXXXXX", environment_or("TMPDIR", "/tmp"));
     if (!realpath(icd_file, target))
         return fail(error, "cannot read %s: %m", icd_file);
     if (!mkdtemp(folder))
         return fail(error, "cannot create %s: %m", folder);
-    SET_TEXT(link, "%s/driver.icd", folder);
+    /* The loaders of CUDA and ROCm put no slash between the folder and a file's name. */
+    SET_TEXT(vendors, "%s/", folder);
+    SET_TEXT(link, "%sdriver.icd", vendors);
 
-    char *before = environment_replace("OCL_ICD_VENDORS", folder);
+    char *before = environment_replace("OCL_ICD_VENDORS", vendors);
     const bool ok = symlink(target, link) == 0 ? find_devices(ids, count, error)
                                                : fail(error, "cannot create %s: %m", link);
     environment_restore("OCL_ICD_VENDORS", before);
