@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "backends/gpu/identity.h"
+#include "backends/opencl/amd_address.h"
 #include "backends/opencl/opencl.h"
 #include "support/basics.h"
 
@@ -57,16 +58,10 @@ static void describe_location(cl_device_id id, struct device_info *device)
         identify_uuid(device, uuid);
 
     cl_device_pci_bus_info_khr pci;
-    /* cl_amd_device_attribute_query's topology, which the Khronos headers do not declare. */
-    struct {
-        cl_uint type;
-        cl_uchar unused[17], bus, slot, function;
-    } amd;
     if (has_extension(id, "cl_khr_pci_bus_info") && QUERY(id, CL_DEVICE_PCI_BUS_INFO_KHR, pci))
         identify_pci(device, pci.pci_domain, pci.pci_bus, pci.pci_device, pci.pci_function);
-    else if (has_extension(id, "cl_amd_device_attribute_query") &&
-             QUERY(id, CL_DEVICE_TOPOLOGY_AMD, amd) && amd.type == 1)
-        identify_pci(device, 0, amd.bus, amd.slot, amd.function);
+    else if (has_extension(id, "cl_amd_device_attribute_query"))
+        opencl_locate_amd(id, device);
 }
 
 static void describe_identity(cl_device_id id, struct device_info *device)
