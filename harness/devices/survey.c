@@ -51,7 +51,7 @@ static void try_counters(int socket, void *context)
     const struct text_list *events = context;
     struct counter_values values;
     struct error error;
-    struct counters *counters = counters_open(events->values, events->count, &error);
+    struct counters *counters = counters_open(events->values, events->count, "/sys", &error);
     if (!counters || !counters_measure(counters, do_nothing, NULL, &values, &error))
         values = no_counters(&error);
     counters_close(counters);

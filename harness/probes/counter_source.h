@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include "harness/probes/core_kinds.h"
 #include "harness/probes/counters.h"
 
 #define NOT_PERMITTED "not permitted (see /proc/sys/kernel/perf_event_paranoid)"
@@ -10,8 +11,9 @@
 struct event {
     const struct counter_source *source;
     int code, component;
-    bool is_per_thread; /* else it is counted once, for a socket, a device or the machine */
-    bool is_real;       /* the count's bits are a double's */
+    struct core_kinds kinds; /* on each of which it is counted apart */
+    bool is_per_thread;      /* else it is counted once, for a socket, a device or the machine */
+    bool is_real;            /* the count's bits are a double's */
 };
 
 /* Events of one source and component, which are counted at the same time. */
@@ -22,12 +24,13 @@ struct event_group {
 
 /* A group being counted on one thread and on those that it goes on to create. */
 struct event_set {
-    int handles[COUNTERS_MAX];
+    int handles[CORE_KINDS_MAX * COUNTERS_MAX];
 };
 
 struct counter_source {
-    /* Succeeds if the event, alone, can be counted on any thread. */
-    bool (*find)(const char *name, struct event *event, struct error *error);
+    /* Succeeds if the event, alone, can be counted on any thread and any core. */
+    bool (*find)(const char *name, const struct core_kinds *kinds, struct event *event,
+                 struct error *error);
 
     /* Whether the hardware has counters enough. */
     bool (*fits)(const struct event_group *group);
@@ -49,8 +52,8 @@ bool papi_open(struct error *error);
 void papi_close(void);
 
 /* Linux's generic events under PAPI's names for them, for where PAPI cannot count them: on a CPU
- * that is newer than it is, and in a virtual machine without hardware counters, in which it refuses
- * to follow any thread but its caller's. */
+ * that is newer than it is or is hybrid, and in a virtual machine without hardware counters, in
+ * which it refuses to follow any thread but its caller's. */
 extern const struct counter_source perf_source;
 
 bool perf_knows(const char *name);

@@ -28,11 +28,13 @@ static const char *const default_names[] = {
     "PAPI_BR_MSP",  "perf::TASK-CLOCK", "perf::PAGE-FAULTS",
 };
 
-static bool find_event(const char *name, struct event *event, struct error *reason)
+static bool find_event(const char *name, const struct core_kinds *kinds, struct event *event,
+                       struct error *reason)
 {
-    if (!perf_needs_kernel_mode(name) && papi_source.find(name, event, reason))
+    const bool needs_perf = perf_needs_kernel_mode(name) || (kinds->count > 0 && perf_knows(name));
+    if (!needs_perf && papi_source.find(name, kinds, event, reason))
         return true;
-    return perf_knows(name) && perf_source.find(name, event, reason);
+    return perf_knows(name) && perf_source.find(name, kinds, event, reason);
 }
 
 static bool join_group(struct event_group *group, struct event event)
@@ -76,7 +78,8 @@ bool counters_check_names(const char *const *names, size_t count, struct error *
     return true;
 }
 
-struct counters *counters_open(const char *const *names, size_t count, struct error *error)
+struct counters *counters_open(const char *const *names, size_t count, const char *sysfs,
+                               struct error *error)
 {
     if (count == 0) {
         names = default_names;
@@ -89,6 +92,7 @@ struct counters *counters_open(const char *const *names, size_t count, struct er
         return NULL;
 
     allow_more_descriptors();
+    const struct core_kinds kinds = core_kinds_find(sysfs);
     struct error reason;
     counters->has_papi = papi_open(&reason);
     counters->uncounted.count = count;
@@ -97,7 +101,7 @@ struct counters *counters_open(const char *const *names, size_t count, struct er
         struct event event;
         SET_TEXT(value->name, "%s", names[slot]);
         value->count = NAN;
-        if (counters->has_papi && find_event(names[slot], &event, &reason))
+        if (counters->has_papi && find_event(names[slot], &kinds, &event, &reason))
             assign_pass(counters, event, slot);
         else
             SET_TEXT(value->reason, "%s", reason.message);

@@ -27,7 +27,8 @@ bool counters_check_names(const char *const *names, size_t count, struct error *
 
 /* A process has one at a time, and uses it from one thread. No names means the default set. An
  * event that this machine cannot count is no error: it is reported with its reason. */
-struct counters *counters_open(const char *const *names, size_t count, struct error *error);
+struct counters *counters_open(const char *const *names, size_t count, const char *sysfs,
+                               struct error *error);
 
 /* Calls `work` once for each set of events that can be counted together, and gives the counts of
  * one call. Fails only if `work` does. */

@@ -99,7 +99,8 @@ static bool explain_unknown(const char *name, struct error *error)
                             PAPI_VERSION_MAJOR(PAPI_VERSION), PAPI_VERSION_MINOR(PAPI_VERSION));
 }
 
-static bool find_event(const char *name, struct event *event, struct error *error)
+static bool find_event(const char *name, const struct core_kinds *kinds, struct event *event,
+                       struct error *error)
 {
     int code;
     PAPI_event_info_t info;
@@ -116,6 +117,9 @@ static bool find_event(const char *name, struct event *event, struct error *erro
         .is_per_thread = component == DYNAMIC(PAPI_get_component_index)("perf_event"),
         .is_real = info.data_type == PAPI_DATATYPE_FP64,
     };
+    if (event->is_per_thread && kinds->are_mixed)
+        return fail_unsupported(error, "PAPI would count it on only one of this CPU's kinds of "
+                                       "core; keep to one kind with taskset");
     const struct event_group alone = {.events = {*event}, .count = 1};
     return can_open(&alone, event->is_per_thread ? gettid() : 0, error);
 }

@@ -8,6 +8,9 @@
 #include "harness/probes/counter_source.h"
 #include "support/basics.h"
 
+/* A count is whole if it ran for this share of the time for which it was enabled. */
+static const double WHOLE_SHARE = 0.99;
+
 #define HARDWARE(event) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##event, "perf::PERF_COUNT_HW_" #event
 #define SOFTWARE(event) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##event, "perf::PERF_COUNT_SW_" #event
 
@@ -68,30 +71,40 @@ static bool explain_refusal(struct error *error)
     return fail_unsupported(error, "the kernel cannot count it: %s", strerror(errno));
 }
 
+/* A set holds a copy of its group for each kind of core, one after another. */
+static size_t handle_count(const struct event_group *group)
+{
+    return group->count * (size_t)MAX(group->events[0].kinds.count, 1);
+}
+
 static void close_set(const struct event_set *set, const struct event_group *group)
 {
-    for (size_t i = 0; i < group->count && set->handles[i] >= 0; i++)
+    for (size_t i = 0; i < handle_count(group) && set->handles[i] >= 0; i++)
         close(set->handles[i]);
 }
 
-/* The first event leads the rest, and is pinned: the group counts all the time or fails to read. */
+/* A copy's first event leads the rest, and is pinned, so that the kernel does not multiplex it. */
 static bool open_set(struct event_set *set, const struct event_group *group, pid_t thread,
                      struct error *error)
 {
-    for (size_t i = 0; i < group->count; i++) {
-        const struct generic_event *event = &generic_events[group->events[i].code];
+    for (size_t i = 0; i < handle_count(group); i++) {
+        const size_t member = i % group->count;
+        const struct generic_event *event = &generic_events[group->events[member].code];
+        const uint64_t kind = group->events[member].kinds.types[i / group->count];
         struct perf_event_attr attributes = {
             .size = sizeof attributes,
             .type = event->type,
-            .config = event->config,
-            .disabled = i == 0,
-            .pinned = i == 0,
+            .config = kind << 32 | event->config,
+            .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
+            .disabled = member == 0,
+            .pinned = member == 0,
             .inherit = true,
             .exclude_kernel = !event->is_in_kernel,
             .exclude_hv = true,
         };
-        set->handles[i] = (int)syscall(SYS_perf_event_open, &attributes, thread, -1,
-                                       i == 0 ? -1 : set->handles[0], PERF_FLAG_FD_CLOEXEC);
+        set->handles[i] =
+            (int)syscall(SYS_perf_event_open, &attributes, thread, -1,
+                         member == 0 ? -1 : set->handles[i - member], PERF_FLAG_FD_CLOEXEC);
         if (set->handles[i] < 0) {
             explain_refusal(error);
             close_set(set, group);
@@ -110,7 +123,8 @@ static bool can_open(const struct event_group *group, struct error *error)
     return true;
 }
 
-static bool find_event(const char *name, struct event *event, struct error *error)
+static bool find_event(const char *name, const struct core_kinds *kinds, struct event *event,
+                       struct error *error)
 {
     const struct generic_event *generic = look_up(name);
     if (!generic)
@@ -120,6 +134,10 @@ static bool find_event(const char *name, struct event *event, struct error *erro
         .code = (int)(generic - generic_events),
         .is_per_thread = true,
     };
+    if (generic->type == PERF_TYPE_HARDWARE && kinds->count > 0) {
+        event->kinds = *kinds;
+        event->component = 1; /* apart from software events, which count on every core */
+    }
     return can_open(&(struct event_group){.events = {*event}, .count = 1}, error);
 }
 
@@ -132,20 +150,41 @@ static bool fits(const struct event_group *group)
 static bool start_set(const struct event_set *set, const struct event_group *group,
                       struct error *error)
 {
-    (void)group;
-    return ioctl(set->handles[0], PERF_EVENT_IOC_ENABLE, 0) == 0 || explain_refusal(error);
+    for (size_t leader = 0; leader < handle_count(group); leader += group->count)
+        if (ioctl(set->handles[leader], PERF_EVENT_IOC_ENABLE, 0) != 0)
+            return explain_refusal(error);
+    return true;
 }
 
+/* Adds up an event's copies, which between them must have run all the time. */
+static bool read_event(const struct event_set *set, const struct event_group *group, size_t member,
+                       double *total, struct error *error)
+{
+    uint64_t enabled_ns = UINT64_MAX, running_ns = 0;
+    for (size_t i = member; i < handle_count(group); i += group->count) {
+        struct {
+            uint64_t count, enabled_ns, running_ns;
+        } reading;
+        if (read(set->handles[i], &reading, sizeof reading) != sizeof reading)
+            return fail_unsupported(error, "another program held the CPU's counters");
+        *total += (double)reading.count;
+        enabled_ns = MIN(enabled_ns, reading.enabled_ns);
+        running_ns += reading.running_ns;
+    }
+    return (double)running_ns >= WHOLE_SHARE * (double)enabled_ns ||
+           fail_unsupported(error, "the counter ran for only %.0f%% of a thread's time",
+                            100.0 * (double)running_ns / (double)enabled_ns);
+}
+
+/* The copy that started last stops first, so that all were enabled for as long as it was. */
 static bool stop_set(const struct event_set *set, const struct event_group *group, double *totals,
                      struct error *error)
 {
-    ioctl(set->handles[0], PERF_EVENT_IOC_DISABLE, 0);
-    for (size_t i = 0; i < group->count; i++) {
-        uint64_t count;
-        if (read(set->handles[i], &count, sizeof count) != sizeof count)
-            return fail_unsupported(error, "another program held the CPU's counters");
-        totals[i] += (double)count;
-    }
+    for (size_t end = handle_count(group); end > 0; end -= group->count)
+        ioctl(set->handles[end - group->count], PERF_EVENT_IOC_DISABLE, 0);
+    for (size_t member = 0; member < group->count; member++)
+        if (!read_event(set, group, member, &totals[member], error))
+            return false;
     return true;
 }
 

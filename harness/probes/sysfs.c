@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "backends/runtimes.h"
 #include "harness/probes/kernel_files.h"
 #include "harness/probes/sensor_source.h"
 #include "support/basics.h"
@@ -62,8 +63,7 @@ static const struct location gpu_locations[] = {
     {0},
 };
 
-/* Intel's integrated GPU is always at this address, and has its energy among the CPU's. */
-static const char integrated_gpu_address[] = "0000:00:02.0";
+/* Intel's integrated GPU has its energy among the CPU's. */
 static const struct location integrated_gpu_locations[] = {
     {ENERGY_UJ, "class/powercap/intel-rapl:0:*/energy_uj", "uncore"},
     {0},
@@ -208,7 +208,7 @@ bool sysfs_source_open(struct sensor_source *source, const struct device_info *d
         char folder[PATH_MAX];
         SET_TEXT(folder, "%s/bus/pci/devices/%s", root, device->pci_address);
         locate(sysfs, folder, gpu_locations);
-        if (strcmp(device->pci_address, integrated_gpu_address) == 0)
+        if (strcmp(device->pci_address, INTEL_INTEGRATED_GPU_ADDRESS) == 0)
             locate(sysfs, root, integrated_gpu_locations);
     }
     *source = (struct sensor_source){

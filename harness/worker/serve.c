@@ -37,8 +37,8 @@ static bool open_server(struct server *server, const struct worker_setup *setup,
     const struct device *device = setup->target->device;
 
     allocation_limit_drivers();
-    if (setup->counters &&
-        !(server->counters = counters_open(setup->counters->values, setup->counters->count, error)))
+    if (setup->counters && !(server->counters = counters_open(
+                                 setup->counters->values, setup->counters->count, "/sys", error)))
         return false;
     if (setup->read_sensors && !(server->sensors = sensors_open(&device->info, "/sys", error)))
         return false;

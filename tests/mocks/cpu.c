@@ -49,6 +49,9 @@ long syscall(long __sysno, ...)
             errno = ENOENT;
             return -1;
         }
+        const int kind = (int)(event->config >> 32);
+        if (mock_cpu.cpus)
+            rest[1] = mock_cpu.cpus[kind ? kind - HYBRID_FIRST_KIND : 0];
         event->type = PERF_TYPE_SOFTWARE;
         event->config = PERF_COUNT_SW_PAGE_FAULTS;
     }

@@ -47,7 +47,7 @@ static void events_are_counted_once_whatever_the_threads(void **state)
     const char *names[] = {"sde:::test::items", "perf::TASK-CLOCK", "sde:::test::joules"};
     struct error error;
     struct counter_values values;
-    struct counters *counters = counters_open(names, COUNT_OF(names), &error);
+    struct counters *counters = counters_open(names, COUNT_OF(names), "/sys", &error);
     assert_ok(counters && counters_measure(counters, work, &variables, &values, &error), error);
     counters_close(counters);
     papi_sde_shutdown(library);

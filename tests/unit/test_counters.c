@@ -36,9 +36,9 @@ static void names_past_the_limits_are_refused(void **state)
     memset(long_name, 'x', COUNTER_NAME_SIZE);
     const char *names[COUNTERS_MAX + 1] = {long_name};
 
-    assert_null(counters_open(names, COUNTERS_MAX + 1, &error));
+    assert_null(counters_open(names, COUNTERS_MAX + 1, "/sys", &error));
     assert_string_equal(error.message, "at most 32 events can be counted");
-    assert_null(counters_open(names, 1, &error));
+    assert_null(counters_open(names, 1, "/sys", &error));
     assert_non_null(strstr(error.message, "has more than 127 characters"));
     assert_int_equal(error.kind, ERROR_INPUT);
 }
@@ -48,7 +48,8 @@ static void work_is_not_run_when_nothing_can_be_counted(void **state)
     (void)state;
     struct error error;
     struct counter_values values;
-    struct counters *counters = counters_open((const char *[]){"nowhere:::event"}, 1, &error);
+    struct counters *counters =
+        counters_open((const char *[]){"nowhere:::event"}, 1, "/sys", &error);
     assert_ok(counters && counters_measure(counters, NULL, NULL, &values, &error), error);
     counters_close(counters);
     assert_true(isnan(values.values[0].count));

@@ -1,9 +1,13 @@
 /* Real counts of the kernel's software events, through PAPI and without it. */
+#include <ftw.h>
+#include <limits.h>
 #include <math.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "harness/probes/counters.h"
@@ -15,6 +19,9 @@ enum {
     THREADS = 4,
     PAGES = 500, /* that each thread touches, for a known number of page faults */
 };
+
+static char sysfs[PATH_MAX] = "/nonexistent";
+static int two_cpus[2];
 
 static void *touch_pages(void *unused)
 {
@@ -59,7 +66,7 @@ static bool failing_work(void *context, struct error *error)
 static struct counters *open_counters(const char *const *names, size_t count)
 {
     struct error error;
-    struct counters *counters = counters_open(names, count, &error);
+    struct counters *counters = counters_open(names, count, sysfs, &error);
     assert_ok(counters, error);
     return counters;
 }
@@ -162,6 +169,131 @@ static void a_failure_of_the_work_is_passed_up(void **state)
     counters_close(counters);
 }
 
+/* Keeps this thread to two_cpus[first] to two_cpus[last]. */
+static void run_on(int first, int last)
+{
+    cpu_set_t cpus = {0};
+    for (int i = first; i <= last; i++)
+        CPU_SET((size_t)two_cpus[i], &cpus);
+    assert_int_equal(sched_setaffinity(0, sizeof cpus, &cpus), 0);
+}
+
+static bool work_on_both_kinds(void *context, struct error *error)
+{
+    (void)error;
+    for (int i = 0; i < THREADS; i++) {
+        run_on(i % 2, i % 2);
+        touch_pages(context);
+    }
+    run_on(0, 1);
+    return true;
+}
+
+static struct counter_values measure_on_both_kinds(const char *const *names, size_t count)
+{
+    struct error error;
+    struct counter_values values;
+    struct counters *counters = open_counters(names, count);
+    assert_ok(counters_measure(counters, work_on_both_kinds, NULL, &values, &error), error);
+    counters_close(counters);
+    return values;
+}
+
+static void put(const char *folder, const char *name, int number)
+{
+    char path[PATH_MAX];
+    SET_TEXT(path, "%s/bus/event_source/devices/%s/%s", sysfs, folder, name);
+    for (char *slash = path + strlen(sysfs); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0700);
+        *slash = '/';
+    }
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    fprintf(file, "%d\n", number);
+    fclose(file);
+}
+
+static void show_both_kinds(void)
+{
+    for (int i = 0; i < 2; i++) {
+        put(i ? "cpu_atom" : "cpu_core", "type", HYBRID_FIRST_KIND + i);
+        put(i ? "cpu_atom" : "cpu_core", "cpus", two_cpus[i]);
+    }
+}
+
+static void a_hybrid_cpu_is_counted_on_every_kind_of_core(void **state)
+{
+    (void)state;
+    show_both_kinds();
+    const char *names[] = {"PAPI_TOT_CYC", "PAPI_TOT_INS", "perf::PAGE-FAULTS"};
+    const struct counter_values values = measure_on_both_kinds(names, COUNT_OF(names));
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        assert_faults_of_every_thread(&values.values[i]);
+}
+
+static void papi_counts_on_a_hybrid_cpu_only_within_one_kind(void **state)
+{
+    (void)state;
+    show_both_kinds();
+    const char *name = "perf::L1-DCACHE-LOADS";
+    struct counter_values values = measure_on_both_kinds(&name, 1);
+    assert_true(isnan(values.values[0].count));
+    assert_non_null(strstr(values.values[0].reason, "only one of this CPU's kinds of core"));
+    run_on(0, 0);
+    values = measure_on_both_kinds(&name, 1);
+    assert_string_equal(values.values[0].reason, "");
+}
+
+static void a_counter_that_ran_for_part_of_the_time_gives_no_count(void **state)
+{
+    (void)state;
+    const struct counter_values values = measure_on_both_kinds((const char *[]){"PAPI_TOT_CYC"}, 1);
+    assert_true(isnan(values.values[0].count));
+    assert_non_null(strstr(values.values[0].reason, "the counter ran for only"));
+}
+
+static int make_hybrid(void **state)
+{
+    (void)state;
+    mock_cpu = (struct mock_cpu){.has_counters = true, .cpus = two_cpus};
+    run_on(0, 1);
+    SET_TEXT(sysfs, "%s/swbench-sysfs-XXXXXX", P_tmpdir);
+    return !mkdtemp(sysfs);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+static int remove_sysfs(void **state)
+{
+    (void)state;
+    return nftw(sysfs, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+#define HYBRID(function) cmocka_unit_test_setup_teardown(function, make_hybrid, remove_sysfs)
+
+/* These come before OpenMP has threads, which could run on any CPU. */
+static int test_hybrid_cpus(void)
+{
+    cpu_set_t allowed;
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    if (CPU_COUNT(&allowed) < 2)
+        return 0;
+    for (int cpu = 0, found = 0; found < 2; cpu++)
+        if (CPU_ISSET((size_t)cpu, &allowed))
+            two_cpus[found++] = cpu;
+    const struct CMUnitTest tests[] = {
+        HYBRID(a_hybrid_cpu_is_counted_on_every_kind_of_core),
+        HYBRID(papi_counts_on_a_hybrid_cpu_only_within_one_kind),
+        HYBRID(a_counter_that_ran_for_part_of_the_time_gives_no_count),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
 static int with_counters(void **state)
 {
     (void)state;
@@ -180,12 +312,15 @@ int main(void)
 {
     /* Debian and Ubuntu keep all counting from ordinary users. CI sets MUST_COUNT. */
     struct counter_values probe;
-    measure_once((const char *[]){"perf::TASK-CLOCK"}, 1, &probe);
+    struct counters *counters = open_counters((const char *[]){"perf::TASK-CLOCK"}, 1);
+    counters_measure(counters, work_in_new_threads, &(int){0}, &probe, &(struct error){0});
+    counters_close(counters);
     if (strstr(probe.values[0].reason, "not permitted") && !getenv("MUST_COUNT")) {
         printf("skipped: counting is %s\n", probe.values[0].reason);
         return 0;
     }
 
+    const int failures = test_hybrid_cpus();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(counts_cover_every_thread_each_time, with_counters),
         cmocka_unit_test_setup(counts_cover_every_thread_each_time, without_counters),
@@ -195,5 +330,5 @@ int main(void)
         cmocka_unit_test_setup(software_events_need_no_hardware, without_counters),
         cmocka_unit_test_setup(a_failure_of_the_work_is_passed_up, with_counters),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return failures + cmocka_run_group_tests(tests, NULL, NULL);
 }
