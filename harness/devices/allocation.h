@@ -7,5 +7,6 @@
 /* Call in a child process, before it loads a driver. */
 void allocation_limit_drivers(void);
 
-/* The environment variable that withholds this device from us, or NULL if we may use it. */
+/* The environment variable that withholds this device from us, or NULL if we may use it. Call in a
+ * child process: it may load the vendor's runtime. */
 const char *allocation_withholder(const struct device_list *list, int index);

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include "harness/devices/allocation.h"
+#include "harness/devices/names.h"
 #include "support/basics.h"
 #include "support/interrupt.h"
 #include "support/memory.h"
@@ -16,6 +17,7 @@ struct listing {
     const struct backend *backend;
     int driver, driver_count;
     struct device_list list;
+    const char *withholders[DEVICES_MAX];
     struct error error;
 };
 
@@ -41,22 +43,47 @@ static bool known_equal(const char *a, const char *b)
     return a[0] && strcmp(a, b) == 0;
 }
 
+static bool described_alike(const struct device_info *a, const struct device_info *b)
+{
+    return strcmp(a->name, b->name) == 0 && strcmp(a->driver, b->driver) == 0;
+}
+
 static bool same_accelerator(const struct device *a, const struct device *b)
 {
-    return device_is_accelerator(a) && device_is_accelerator(b) &&
-           (known_equal(a->info.uuid, b->info.uuid) ||
-            known_equal(a->info.pci_address, b->info.pci_address));
+    if (!device_is_accelerator(a) || !device_is_accelerator(b))
+        return false;
+    if (known_equal(a->info.pci_address, b->info.pci_address) && a->part == b->part)
+        return true;
+    /* Old Mesa gives all Intel GPUs of one model the same UUID. */
+    const bool is_elsewhere = described_alike(&a->info, &b->info) &&
+                              strcmp(a->info.pci_address, b->info.pci_address) != 0;
+    return known_equal(a->info.uuid, b->info.uuid) && !is_elsewhere;
 }
 
 /* A driver that is registered twice lists everything twice, with or without a UUID. */
 static bool is_listed_again(const struct device *earlier, const struct device *device)
 {
-    if (earlier->backend != device->backend)
-        return false;
-    return same_accelerator(earlier, device) ||
-           (earlier->driver != device->driver && earlier->index == device->index &&
-            strcmp(earlier->info.name, device->info.name) == 0 &&
-            strcmp(earlier->info.driver, device->info.driver) == 0);
+    return earlier->backend == device->backend && described_alike(&earlier->info, &device->info) &&
+           (same_accelerator(earlier, device) ||
+            (earlier->driver != device->driver && earlier->index == device->index));
+}
+
+static int part_of(const struct device_list *list, int index)
+{
+    const struct device_info *info = &list->devices[index];
+    int part = 0;
+    for (const struct device_info *earlier = list->devices; earlier < info; earlier++)
+        part +=
+            described_alike(earlier, info) && known_equal(earlier->pci_address, info->pci_address);
+    return part;
+}
+
+static bool is_taken(const struct inventory *inventory, const char *id)
+{
+    for (size_t i = 0; i < inventory->device_count; i++)
+        if (strcmp(inventory->devices[i].id, id) == 0)
+            return true;
+    return false;
 }
 
 static void identify(const struct inventory *inventory, struct device *device)
@@ -64,8 +91,12 @@ static void identify(const struct inventory *inventory, struct device *device)
     const struct device_info *info = &device->info;
     if (!device_is_accelerator(device))
         SET_TEXT(device->id, "cpu");
-    else if (info->uuid[0] || info->pci_address[0])
-        SET_TEXT(device->id, "%s", info->uuid[0] ? info->uuid : info->pci_address);
+    else if (info->uuid[0] && !is_taken(inventory, info->uuid))
+        SET_TEXT(device->id, "%s", info->uuid);
+    else if (info->pci_address[0] && device->part == 0)
+        SET_TEXT(device->id, "%s", info->pci_address);
+    else if (info->pci_address[0])
+        SET_TEXT(device->id, "%s #%d", info->pci_address, device->part);
     else
         SET_TEXT(device->id, "%.50s #%d", info->name, device->index);
 
@@ -83,8 +114,9 @@ static bool add_device(struct inventory *inventory, const struct listing *listin
     struct device device = {.backend = listing->backend,
                             .driver = listing->driver,
                             .index = index,
+                            .part = part_of(&listing->list, index),
                             .info = listing->list.devices[index]};
-    const char *withholder = allocation_withholder(&listing->list, index);
+    const char *withholder = listing->withholders[index];
     if (withholder) {
         char reason[512];
         SET_TEXT(reason, "%s is not in %s", device.info.name, withholder);
@@ -111,6 +143,8 @@ static void list_in_child(int socket, void *context)
     allocation_limit_drivers();
     const bool listed = listing->backend->list_devices(listing->driver, &listing->driver_count,
                                                        &listing->list, &listing->error);
+    for (int index = 0; listed && index < listing->list.count; index++)
+        listing->withholders[index] = allocation_withholder(&listing->list, index);
     socket_send(socket, &listed, sizeof listed);
 }
 
@@ -191,6 +225,7 @@ bool inventory_discover(struct inventory *inventory, const struct text_list *nam
             inventory_free(inventory);
             return false;
         }
+    names_tell_drivers_apart(inventory->devices, inventory->device_count);
     return true;
 }
 

@@ -5,11 +5,12 @@
 #include "backends/backend.h"
 #include "support/options.h"
 
-/* One device as one backend reaches it. */
+/* One device as one driver of one backend reaches it. */
 struct device {
     const struct backend *backend;
     int driver, index; /* as `open` takes them */
     int number;        /* among the backend's devices, from 0: what --device takes */
+    int part;          /* from 0, among its driver's devices at one address, such as tiles */
     char id[64];       /* names the hardware: equal under every backend, "cpu" on the CPU */
     struct device_info info;
 };

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "harness/devices/names.h"
 #include "support/basics.h"
 #include "support/json.h"
 
@@ -107,6 +108,15 @@ void tuning_free(struct tuning *tuning)
     tuning->document = NULL;
 }
 
+/* A device's name changes when a second driver for it comes or goes. */
+static bool is_for_model(const cJSON *tuned, const struct device_info *info)
+{
+    const char *name = text_of(tuned, "name"), *driver = text_of(tuned, "driver");
+    return strcmp(name, info->name) == 0 ||
+           (strcmp(driver, info->driver) == 0 &&
+            strcmp(names_model(name, driver).text, names_model(info->name, driver).text) == 0);
+}
+
 /* Of the workload's entries for this model, the one for this problem and this very device if there
  * is one. `problem` may be NULL. */
 static const cJSON *find_entry(const struct tuning *tuning, const struct target *target,
@@ -121,8 +131,7 @@ static const cJSON *find_entry(const struct tuning *tuning, const struct target 
         const int fit = 2 * (strcmp(text_of(entry, "problem"), or_empty(problem)) == 0) + is_own;
         if (workload_named(json_text(entry, "workload")) == target->workload &&
             strcmp(text_of(entry, "backend"), device->backend->name) == 0 &&
-            strcmp(text_of(tuned, "name"), device->info.name) == 0 &&
-            (fit > best_fit || (fit == best_fit && is_own))) {
+            is_for_model(tuned, &device->info) && (fit > best_fit || (fit == best_fit && is_own))) {
             found = entry;
             best_fit = fit;
         }

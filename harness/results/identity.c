@@ -2,10 +2,21 @@
 
 #include <string.h>
 
+#include "support/message.h"
+
 int device_order(const struct record *a, const struct record *b)
 {
     const int order = strcmp(a->device.name, b->device.name);
     return order ? order : COMPARE(a->device.ordinal, b->device.ordinal);
+}
+
+struct device_title device_title(const struct record *record)
+{
+    struct device_title title;
+    SET_TEXT(title.text, "%.480s", record->device.name);
+    if (record->device.ordinal > 1)
+        message_append(title.text, sizeof title.text, " ", "#%d", record->device.ordinal);
+    return title;
 }
 
 bool same_backend_and_device(const struct record *a, const struct record *b)

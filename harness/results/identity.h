@@ -7,6 +7,12 @@
  * and between the shards of a plan. (Which hardware it was is for analysis/study/devices.c.) */
 int device_order(const struct record *a, const struct record *b);
 
+/* "NVIDIA H100", and for the next "NVIDIA H100 #2". */
+struct device_title {
+    char text[512];
+};
+struct device_title device_title(const struct record *record);
+
 /* Whether the same backend ran both on the same device. */
 bool same_backend_and_device(const struct record *a, const struct record *b);
 

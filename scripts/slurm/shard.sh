@@ -9,6 +9,7 @@ shift 3
 # GPUs in these variables; one that is set but empty hides all of that vendor's.
 export OMP_NUM_THREADS=${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}
 export CUDA_VISIBLE_DEVICES=${CUDA_VISIBLE_DEVICES-}
+export CUDA_DEVICE_ORDER=${CUDA_DEVICE_ORDER:-PCI_BUS_ID} # as Slurm numbers them
 export ROCR_VISIBLE_DEVICES=${ROCR_VISIBLE_DEVICES-}
 export ZE_AFFINITY_MASK=${ZE_AFFINITY_MASK-}
 

@@ -14,10 +14,17 @@ static bool runs_on_cpu(const struct entry *entry)
 }
 
 /* A software driver names itself, such as "llvmpipe", so the host has the last word on a CPU. */
-static const char *hardware_name(const struct entry *entry)
+static struct model_name hardware_name(const struct entry *entry)
 {
+    const struct record_device *device = &entry->record->device;
     const char *cpu = run_text(entry->run->host, "cpu");
-    return runs_on_cpu(entry) && *cpu ? cpu : entry->record->device.name;
+    return runs_on_cpu(entry) && *cpu ? names_model(cpu, NULL)
+                                      : names_model(device->name, device->driver);
+}
+
+static int model_order(const struct entry *a, const struct entry *b)
+{
+    return strcmp(hardware_name(a).text, hardware_name(b).text);
 }
 
 static const char *hardware_id(const struct entry *entry)
@@ -45,7 +52,7 @@ static bool same_hardware(const struct entry *a, const struct entry *b)
     /* Where the host does not name its CPU, only a native backend's name can tell two apart. */
     const bool names_decide =
         runs_on_cpu(a) && a->run != b->run && !a->record->is_gpu_api && !b->record->is_gpu_api;
-    return !names_decide || strcmp(hardware_name(a), hardware_name(b)) == 0;
+    return !names_decide || model_order(a, b) == 0;
 }
 
 static bool shards_of_one_plan(const struct run *a, const struct run *b)
@@ -57,7 +64,7 @@ static bool shards_of_one_plan(const struct run *a, const struct run *b)
 /* The shards of a plan land on any of a cluster's like devices, and make one curve together. */
 static bool same_model_in_plan(const struct entry *a, const struct entry *b)
 {
-    return shards_of_one_plan(a->run, b->run) && strcmp(hardware_name(a), hardware_name(b)) == 0;
+    return shards_of_one_plan(a->run, b->run) && model_order(a, b) == 0;
 }
 
 static bool is_other_in_plan(const struct entry *first, const struct entry *second)
@@ -86,7 +93,7 @@ static int compare_by_hardware(const void *left, const void *right)
 {
     const struct entry *a = left, *b = right;
     int order = COMPARE(rank(a), rank(b));
-    order = order ? order : compare_texts(hardware_name(a), hardware_name(b));
+    order = order ? order : model_order(a, b);
     order = order ? order : COMPARE(place_in_plan(a), place_in_plan(b));
     order = order ? order : COMPARE(a->run, b->run);
     return order ? order : strcmp(hardware_id(a), hardware_id(b));
@@ -148,7 +155,7 @@ static void assign_devices(struct study *study, struct sightings *seen)
         entry->device = known ? known->device : find_in_other_runs(study, seen, entry);
         if (!entry->device)
             entry->device = add_device(study, entry);
-        if (!known || strcmp(hardware_name(known), hardware_name(entry)) != 0)
+        if (!known || model_order(known, entry) != 0)
             seen->entries[seen->count++] = entry;
     }
 }
@@ -159,14 +166,14 @@ static void name_device(struct study *study, struct study_device *device)
     int elsewhere = 0, alongside = 0, number = 1;
     for (size_t i = 0; i < study->device_count; i++) {
         const struct study_device *other = &study->devices[i];
-        if (other == device || strcmp(device->model, other->model) != 0)
+        if (other == device || strcmp(device->model.text, other->model.text) != 0)
             continue;
         const bool same_host = strcmp(device->host, other->host) == 0;
         elsewhere += !same_host;
         alongside += same_host;
         number += same_host && other < device;
     }
-    SET_TEXT(device->name, "%.300s", device->model);
+    SET_TEXT(device->name, "%s", device->model.text);
     if (alongside)
         message_append(device->name, sizeof device->name, " ", "#%d", number);
     if (elsewhere && *device->host)

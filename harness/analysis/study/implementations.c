@@ -26,15 +26,20 @@ static int compare_by_driver(const void *left, const void *right)
     return order ? order : compare_texts(a->device.driver, b->device.driver);
 }
 
-static bool has_twin(const struct study *study, const struct implementation *own)
+/* What tells it from the others of its backend on its device, or NULL if there are none. */
+static const char *distinction(const struct study *study, const struct implementation *own)
 {
+    const char *text = NULL;
     for (size_t i = 0; i < study->implementation_count; i++) {
         const struct implementation *other = &study->implementations[i];
-        if (other != own && other->device == own->device &&
-            other->backend_number == own->backend_number)
-            return true;
+        if (other == own || other->device != own->device ||
+            other->backend_number != own->backend_number)
+            continue;
+        if (!own->driver->driver || compare_texts(own->driver->driver, other->driver->driver) == 0)
+            return own->driver->name;
+        text = own->driver->driver;
     }
-    return false;
+    return text;
 }
 
 static void number_backend(struct study *study, size_t index, int *next_unknown)
@@ -104,9 +109,9 @@ bool arrange_implementations(struct study *study, struct error *error)
         number_backend(study, i, &next_unknown);
     for (size_t i = 0; i < study->implementation_count; i++) {
         struct implementation *own = &study->implementations[i];
-        if (has_twin(study, own))
-            message_append(own->label, sizeof own->label, " ", "(%s)",
-                           own->driver->driver ? own->driver->driver : own->driver->name);
+        const char *text = distinction(study, own);
+        if (text)
+            message_append(own->label, sizeof own->label, " ", "(%s)", text);
         number_variant(study, i);
         own->backend_is_tuned = has_tuned_record(study, own->backend_number);
     }

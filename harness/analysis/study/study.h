@@ -5,6 +5,7 @@
  * Nothing is ever compared across datasets. A study borrows from its `struct results`. */
 #pragma once
 
+#include "harness/devices/names.h"
 #include "harness/results/results.h"
 
 enum {
@@ -14,7 +15,8 @@ enum {
 /* One piece of hardware, whichever backends and drivers reach it. */
 struct study_device {
     char name[STUDY_NAME_SIZE]; /* unique in the study */
-    const char *model, *host;
+    struct model_name model;
+    const char *host;
     bool is_cpu;
 };
 

@@ -5,7 +5,6 @@
 
 #include "support/basics.h"
 #include "support/json.h"
-#include "support/message.h"
 
 struct identity identity_of(const struct record *record, const struct results *results,
                             enum isa_rule rule)
@@ -40,15 +39,12 @@ struct identity_names identity_names(const struct identity *identity)
 {
     const struct record *record = identity->record;
     const struct settings *settings = &identity->settings;
-    const size_t size = IDENTITY_NAME_SIZE;
     struct identity_names names;
     SET_TEXT(names.configuration, "%s %s%s%s, %s %" PRIu64 "%s", record->backend, settings->kernel,
              settings->isa[0] ? " " : "", settings->isa,
              task_label(record->workload, record->problem).text, record->size,
              tunables_describe(settings->tunables).text);
 
-    SET_TEXT(names.device, "%.480s", record->device.name);
-    if (record->device.ordinal > 1)
-        message_append(names.device, size, " ", "#%d", record->device.ordinal);
+    SET_TEXT(names.device, "%s", device_title(record).text);
     return names;
 }

@@ -156,7 +156,7 @@ static void print_block(const struct section *section, size_t first, size_t end)
         if (row->skipped_count == row->count)
             continue;
         if (!heading || !same_backend_and_device(heading, row->first))
-            printf("%s: %s%s\n", row->first->backend, row->first->device.name,
+            printf("%s: %s%s\n", row->first->backend, device_title(row->first).text,
                    row->first->device.is_software ? " (on the CPU)" : "");
         heading = row->first;
         printf("  %-*s", section->label_width, row->label.text);
@@ -186,7 +186,7 @@ static void print_trouble(const struct results *results, size_t index)
                 return;
             count++;
         }
-    printf("%s on %s: %zu %s; %s%s\n", record->backend, record->device.name, count,
+    printf("%s on %s: %zu %s; %s%s\n", record->backend, device_title(record).text, count,
            status_name(record->status), count > 1 ? "the first: " : "", or_empty(record->reason));
 }
 
