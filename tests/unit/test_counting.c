@@ -182,7 +182,7 @@ static bool work_on_both_kinds(void *context, struct error *error)
 {
     (void)error;
     for (int i = 0; i < THREADS; i++) {
-        run_on(i % 2, i % 2);
+        run_on(i > 0, i > 0); /* unevenly, or one kind counted twice would pass */
         touch_pages(context);
     }
     run_on(0, 1);
