@@ -73,12 +73,21 @@ prepare() {
     esac
 }
 
+# Sets `defaults` to those of the OPTION VALUE pairs that the user's own options do not replace.
+keep_defaults() {
+    defaults=()
+    while (($#)); do
+        [[ " ${run_options[*]}" == *" $1"[\ =]* ]] || defaults+=("$1" "$2")
+        shift 2
+    done
+}
+
 measure() {
-    local workload selection=(--backend "simd,parasail" --threads 1)
+    local workload defaults selection=(--backend "simd,parasail" --threads 1)
     [[ $1 != threads ]] || selection=(--backend simd --threads "${THREADS:-all}")
     prepare "$1"
-    "$swbench" run "${workload[@]}" "${selection[@]}" --kernel all --counters none --energy none \
-        --repeats "${REPEATS:-7}" --budget 600 --label "$1" -o "$folder/$1.json" \
+    keep_defaults "${workload[@]}" --energy none --repeats "${REPEATS:-7}" --budget 600 --label "$1"
+    "$swbench" run "${defaults[@]}" "${selection[@]}" --kernel all --counters none -o "$folder/$1.json" \
         "${run_options[@]}" >/dev/null
 }
 

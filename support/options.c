@@ -127,6 +127,21 @@ static bool read_list(const struct option_spec *option, char *text, bool extend,
     return has_items || fail_input(error, "the list is empty");
 }
 
+static bool check_path(const char *path, struct error *error)
+{
+    return *path || fail_input(error, "the path is empty");
+}
+
+static bool add_path(const char *path, bool extend, struct text_list *list, struct error *error)
+{
+    if (!extend)
+        list->count = 0;
+    if (!check_path(path, error) || !check_room(list->count, error))
+        return false;
+    list->values[list->count++] = path;
+    return true;
+}
+
 bool option_store(const struct option_spec *option, char *text, bool extend, void *field,
                   struct error *error)
 {
@@ -138,8 +153,9 @@ bool option_store(const struct option_spec *option, char *text, bool extend, voi
         return option_choose(option, text, field, error);
     case OPTION_PATH:
     case OPTION_NAME_OR_PATH:
-        return *text ? option_choose(option, text, field, error)
-                     : fail_input(error, "the path is empty");
+        return check_path(text, error) && option_choose(option, text, field, error);
+    case OPTION_PATH_LIST:
+        return add_path(text, extend, field, error);
     case OPTION_NUMBER:
         return read_number(option, trim(text), field, error);
     case OPTION_REAL:
@@ -156,9 +172,16 @@ bool option_has_flag(const struct option_spec *option)
     return option->help || !option->key;
 }
 
+bool option_is_list(const struct option_spec *option)
+{
+    return option->kind == OPTION_NUMBER_LIST || option->kind == OPTION_TEXT_LIST ||
+           option->kind == OPTION_PATH_LIST;
+}
+
 bool option_is_path(const struct option_spec *option)
 {
-    return option->kind == OPTION_PATH || option->kind == OPTION_NAME_OR_PATH;
+    return option->kind == OPTION_PATH || option->kind == OPTION_NAME_OR_PATH ||
+           option->kind == OPTION_PATH_LIST;
 }
 
 static bool excludes(const struct option_spec *option, const char *name)

@@ -31,6 +31,7 @@ enum option_kind {
     OPTION_REAL,         /* double */
     OPTION_NUMBER_LIST,  /* struct number_list, from a comma list */
     OPTION_TEXT_LIST,    /* struct text_list, from a comma list */
+    OPTION_PATH_LIST,    /* struct text_list: a path from each use of the flag, commas and all */
 };
 
 struct option_spec {
@@ -81,6 +82,7 @@ bool option_choose(const struct option_spec *option, const char *text, const cha
                    struct error *error);
 
 bool option_has_flag(const struct option_spec *option);
+bool option_is_list(const struct option_spec *option);
 bool option_is_path(const struct option_spec *option);
 bool options_contradict(const struct option_spec *a, const struct option_spec *b);
 

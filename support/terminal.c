@@ -5,6 +5,8 @@
 
 void print_line(FILE *out, const char *format, ...)
 {
+    if (!out)
+        return;
     char line[2048];
     va_list arguments;
     va_start(arguments, format);

@@ -188,13 +188,24 @@ const struct input *agenda_inputs(const struct agenda *agenda, const struct work
     return item->inputs;
 }
 
+static bool option_names_file(const struct option_spec *option, const void *field, const char *path)
+{
+    if (option->kind != OPTION_PATH_LIST)
+        return option_is_path(option) && is_same_file(path, *(const char *const *)field);
+    const struct text_list *paths = field;
+    for (size_t i = 0; i < paths->count; i++)
+        if (is_same_file(path, paths->values[i]))
+            return true;
+    return false;
+}
+
 static bool item_reads(const struct agenda_item *item, const char *path)
 {
     const struct option_group *groups = item->workload->groups;
     for (const struct option_group *group = groups; group && group->options; group++)
         for (const struct option_spec *option = group->options; option->name; option++) {
             const void *field = (const char *)item->options + group->offset + option->offset;
-            if (option_is_path(option) && is_same_file(path, *(const char *const *)field))
+            if (option_names_file(option, field, path))
                 return true;
         }
     return false;

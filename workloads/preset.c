@@ -57,13 +57,15 @@ static bool read_path(const struct preset *preset, const struct option_spec *opt
 {
     if (!read_text(option, item, path, error))
         return false;
+    if (!**path)
+        return fail_input(error, "the path is empty");
     const char *slash = strrchr(preset->name, '/');
     if (!slash || **path == '/' || strcmp(*path, "-") == 0)
         return true;
     const char *joined = keep_with(
         item, allocate_text(error, "%.*s/%s", (int)(slash - preset->name), preset->name, *path),
         error);
-    if (joined && (option->kind == OPTION_PATH || access(joined, F_OK) == 0))
+    if (joined && (option->kind != OPTION_NAME_OR_PATH || access(joined, F_OK) == 0))
         *path = joined;
     return joined;
 }
@@ -79,8 +81,8 @@ static bool read_word(const struct option_spec *option, cJSON *item, const char 
 }
 
 /* A single value stands for a list of one. */
-static bool read_list(const struct option_spec *option, cJSON *item, void *list,
-                      struct error *error)
+static bool read_list(const struct preset *preset, const struct option_spec *option, cJSON *item,
+                      void *list, struct error *error)
 {
     const bool is_array = cJSON_IsArray(item);
     const size_t count = is_array ? (size_t)cJSON_GetArraySize(item) : 1;
@@ -89,14 +91,18 @@ static bool read_list(const struct option_spec *option, cJSON *item, void *list,
 
     struct number_list *numbers = list;
     struct text_list *texts = list;
-    const bool holds_texts = option->kind == OPTION_TEXT_LIST;
-    *(holds_texts ? &texts->count : &numbers->count) = count;
+    const bool holds_numbers = option->kind == OPTION_NUMBER_LIST;
+    *(holds_numbers ? &numbers->count : &texts->count) = count;
     item = is_array ? item->child : item;
-    for (size_t i = 0; i < count; i++, item = item->next)
-        if (holds_texts ? !read_word(option, item, &texts->values[i], error)
-                        : !read_number(option, item, &numbers->values[i], error))
-            return false;
-    return true;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++, item = item->next)
+        if (holds_numbers)
+            ok = read_number(option, item, &numbers->values[i], error);
+        else if (option_is_path(option))
+            ok = read_path(preset, option, item, &texts->values[i], error);
+        else
+            ok = read_word(option, item, &texts->values[i], error);
+    return ok;
 }
 
 static bool read_value(const struct preset *preset, const struct option_spec *option, cJSON *item,
@@ -117,9 +123,10 @@ static bool read_value(const struct preset *preset, const struct option_spec *op
         return read_real(option, item, field, error);
     case OPTION_NUMBER_LIST:
     case OPTION_TEXT_LIST:
+    case OPTION_PATH_LIST:
         break;
     }
-    return read_list(option, item, field, error);
+    return read_list(preset, option, item, field, error);
 }
 
 /* The keys that a section may have. One without an option is for the caller to read. */

@@ -7,6 +7,7 @@
 #include "support/memory.h"
 #include "support/message.h"
 #include "support/options.h"
+#include "support/terminal.h"
 
 enum {
     FIRST_LONG_CODE = 256, /* getopt's code for an option without a letter, less its index */
@@ -102,6 +103,9 @@ static bool store_option(struct option_entry *entry, const char *word, struct er
         error_prefix(error, "--%s", entry->spec->name);
         return false;
     }
+    if (entry->seen && entry->spec->kind != OPTION_FLAG && !option_is_list(entry->spec))
+        print_warning(stderr, "--%s takes one value, so '%s' replaces the one before it",
+                      entry->spec->name, optarg);
     entry->seen = true;
     return true;
 }

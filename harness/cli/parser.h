@@ -1,5 +1,5 @@
 /* Reads a command line as a command's tables describe it. Options and operands may be mixed. Of an
- * option given twice the last value counts, but a list takes the items of both. */
+ * option given twice the last value counts, with a warning, but a list takes the items of both. */
 #pragma once
 
 #include "harness/cli/command.h"

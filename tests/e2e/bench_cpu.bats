@@ -20,6 +20,15 @@ setup() {
     [[ ${lines[3]} == "proteins     567 "*" $(LC_ALL=C printf %.1f "$ratio")x "* ]]
 }
 
+@test "the user's options replace the script's, and are not added to them" {
+    db=$BATS_TEST_TMPDIR/db.fasta
+    "$BUILD/swbench" generate --db-size 2 >"$db"
+    run -0 "$bench" "$BUILD/swbench" "$folder" threads -- --preset ci --repeats=2 --label mine \
+        --db "$db"
+    [[ $output != *warning* ]]
+    [ "$(jq -r '.runs[0] | "\(.label) \(.workload.preset)"' "$folder/threads.json")" = "mine ci" ]
+}
+
 @test "an unknown part is refused with the choices" {
     run -2 "$bench" "$BUILD/swbench" "$folder" titin
     [[ $output == *"no part named titin; choose from proteins, pair"* ]]

@@ -35,6 +35,15 @@ END
     equals "$(ls tmp)" ''
 }
 
+@test "the user's preset is the only one, and the runs' warnings are shown once" {
+    stand_in old 1
+    stand_in new 1
+    echo 'echo progress >&2; echo "swbench: warning: odd input" >&2' | tee -a old >>new
+    run -0 swbench compare --paired old new -- --preset quick
+    equals "$(head -1 calls)" 'new run --preset quick -o'
+    equals "$(grep -e progress -e warning <<<"$output")" 'swbench: warning: odd input'
+}
+
 @test "pairs show a small slowdown through a drift far larger" {
     stand_in old 1 0.5 0.7
     stand_in new 0.91 0.45 0.63

@@ -19,6 +19,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         require(spec.query_length_count > 0 && spec.database_size > 0);
         for (size_t i = 0; i < spec.query_length_count; i++)
             require(spec.query_lengths[i] > 0);
+        for (size_t i = 0; i < spec.database_paths.count; i++)
+            require(spec.database_paths.values[i][0]);
         require(spec.gap_open >= 0 && spec.gap_extend >= 0 && setup.options.repeats >= 0);
     }
     agenda_free(&setup.agenda);

@@ -21,10 +21,11 @@ static void require_round_trip(const struct sequence_set *set, const struct scor
 
     struct sequence_set again = {0};
     struct error error;
-    if (sequence_file_read(&again, file_of(text, size), scoring, &error))
+    const struct reading reading = {.alphabet = scoring->is_dna ? ALPHABET_DNA : ALPHABET_PROTEIN};
+    if (sequence_file_read(&again, file_of(text, size), scoring, reading, &error))
         require_equal(set, &again);
-    else /* with its unknown letters turned into X, a protein may look like DNA */
-        require(strstr(error.message, "are DNA"));
+    else /* a header loses all but its name, which may then look like PIR's */
+        require(strstr(error.message, "PIR"));
     sequence_set_free(&again);
     free(text);
 }
@@ -40,7 +41,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     const struct scoring *scoring = &scorings[size % 2];
     const char *path = file_of(bytes, size);
     struct sequence_set set = {0};
-    if (accepted(sequence_file_read(&set, path, scoring, &error), path, &error)) {
+    const struct reading reading = {.dots = (enum dots)(size / 2 % (DOTS_UNKNOWN + 1))};
+    if (accepted(sequence_file_read(&set, path, scoring, reading, &error), path, &error)) {
         require(set.count > 0);
         for (size_t i = 0; i < set.residue_count; i++)
             require(set.residues[i] < scoring->letter_count);

@@ -20,7 +20,7 @@ struct sequence_set read_sequences(const char *path, const struct scoring *scori
 {
     struct sequence_set set = {0};
     struct error error;
-    assert_ok(sequence_file_read(&set, path, scoring, &error), error);
+    assert_ok(sequence_file_read(&set, path, scoring, (struct reading){0}, &error), error);
     return set;
 }
 

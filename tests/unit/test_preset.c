@@ -81,6 +81,8 @@ static void bad_presets_are_refused_with_the_cause(void **state)
         {WITH_WORKLOAD("\"query_length\": []"), "query_length: expected from 1 to"},
         {WITH_WORKLOAD("\"query_length\": [5, 0]"), "query_length: expected a number from 1"},
         {WITH_WORKLOAD("\"matrix\": 62"), "matrix: expected a text"},
+        {WITH_WORKLOAD("\"db\": [\"a.fa\", \"\"]"), "db: the path is empty"},
+        {WITH_WORKLOAD("\"alphabet\": \"amino\""), "'amino' is not one of protein, dna"},
         {WITH_WORKLOAD("\"both_strands\": 1"), "expected true or false"},
         {WITH_WORKLOAD("\"matrix\": \"PAM30\", \"match\": 1"), "match or matrix, not both"},
     };

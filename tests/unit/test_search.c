@@ -87,7 +87,7 @@ static void whatever_changes_scores_changes_the_id(void **state)
 static struct id id_with_database(const char *text)
 {
     struct search_spec spec = SMALL;
-    spec.database_path = scratch_file(text, strlen(text));
+    spec.database_paths = (struct text_list){{scratch_file(text, strlen(text))}, 1};
     return id_of(&spec, 0);
 }
 
@@ -194,7 +194,7 @@ static void both_strands_add_the_reverse_complement_and_its_cells(void **state)
     (void)state;
     static const char query[] = ">q\nAACGUN\n";
     struct search_spec spec = SMALL;
-    spec.query_path = scratch_file(query, strlen(query));
+    spec.query_paths = (struct text_list){{scratch_file(query, strlen(query))}, 1};
     spec.matrix = NULL;
     spec.both_strands = true;
     struct search search = build(&spec);

@@ -32,7 +32,7 @@ static void check_bytes(const char *what, const void *bytes, size_t size, const 
     struct sequence_set set = {0};
     struct error error = {0};
     char text[sizeof error.message] = "";
-    const bool ok = sequence_file_read(&set, path, scoring, &error);
+    const bool ok = sequence_file_read(&set, path, scoring, (struct reading){0}, &error);
     FILE *file = fmemopen(text, sizeof text - 1, "w");
     sequence_file_write(&set, file, scoring);
     fclose(file);
@@ -51,6 +51,7 @@ static void check_samples(const struct sample *samples, size_t count, struct sco
 }
 
 #define CLEAN ">a\nMKVLAW\n>b\nHEAG\n"
+#define LONG_RUN "MKVLAWHEAGMKVLAWHEAGMKVLAWHEAGMKVLAW"
 #define MARK "\xef\xbb\xbf"
 
 static void untidy_files_read_as_the_clean_one(void **state)
@@ -72,6 +73,11 @@ static void untidy_files_read_as_the_clean_one(void **state)
         {"descriptions", "> a first > one\nMKVLAW\n  >b\001c\tsecond\nHEAG\n", CLEAN},
         {"FASTQ", "@a x\nMKVLAW\n+a x\nIIIIII\n\n@b\nHEAG\n+\n#;;;", CLEAN},
         {"wrapped FASTQ", "@a\nMKV\nLAW\n+\n@II\n+II\n@b\nHEAG\n+\n>III\n", CLEAN},
+        {"FASTA after FASTQ", "@a\nMKVLAW\n+\nIIIIII\n>b\nHEAG\n", CLEAN},
+        {"FASTQ from grep", "@a\nMKVLAW\n+\n!!!!!!\n--\n@b\nHEAG\n+\n--\n--\n\x1a", CLEAN},
+        {"a name like PIR's", ">P1;x\nMKVLAW*\n>F1;y\nHE\nAG\n", ">P1;x\nMKVLAW*\n>F1;y\nHEAG\n"},
+        {"the same, annotated", ">P1;size=7\nMKV\nLAW*\n", ">P1;size=7\nMKVLAW*\n"},
+        {"the same, wrapped", ">N1;x\n" LONG_RUN "\nW*\n", ">N1;x\n" LONG_RUN "W*\n"},
         {"empty records", ">a\n>b\nW\n>c", ">a\n>b\nW\n>c\n"},
         {"empty FASTQ record", "@a\n\n+\n\n@b\nW\n+\nI\n", ">a\n>b\nW\n"},
         {"repeated and missing names", ">a\nW\n>a\nK\n>\nM\n", ">a\nW\n>a\nK\n>unnamed_3\nM\n"},
@@ -91,16 +97,23 @@ static void other_files_are_refused_with_the_cause(void **state)
         {"GenBank", "LOCUS X\nORIGIN\n 1 mkv\n//\n", "not FASTA or FASTQ"},
         {"web page", "\n<!DOCTYPE html>\n<pre>\n>a\nMKV\n</pre>", "web page"},
         {"PIR", ">P1;CRAB\nALPHA CRYSTALLIN\nMKV*\n", ":1: this is a PIR"},
+        {"PIR of one word", ">P1;CRAB\nCRYSTALLIN\nMKV*\n", ":1: this is a PIR"},
+        {"PIR from Clustal", ">P1;CRAB\n\nMKV\n*\n", ":1: this is a PIR"},
+        {"PIR from Modeller", ">P1;5fd1\nstructureX:5fd1:1:A\nMKV*\n", ":1: this is a PIR"},
+        {"PIR after FASTA", CLEAN ">DL;x\nsome gene\nMKV\n", ":5: this is a PIR"},
+        {"short lost header", "MKVLAW\n" CLEAN, ":1: 'MKVLAW' may belong to a sequence"},
+        {"blocks without a header", "seq1\n1 mkvlawheag mk\n" CLEAN, ":2: '1 mkvlawheag mk' may"},
         {"qualities", ">a\n40 40 38\n>b\n12 9\n", "headers but no residues"},
         {"markup", ">a\nMKV<br>\n", ":2: '<' inside a sequence"},
-        {"lost header", "MKVLAWHEAGMKVLAWHEAGMKVLAWHEAGMKVLAW\n" CLEAN, ":1: a sequence without"},
+        {"lost header", LONG_RUN "\n" CLEAN, ":1: a sequence without"},
         {"joined without a break", ">a\nMKV>b\nHEAG\n", ":2: '>' inside a sequence"},
         {"punctuation", ">a\r\nMKV\r\nL,AW\r\n", ":3: ',' is not a residue"},
         {"accent", ">a\nMK\xc3\xa9V\n", ":2: byte 0xC3"},
         {"FASTQ cut in the letters", "@a\nMKV", "cut off before its '+'"},
         {"FASTQ cut in the qualities", "@a\nMKV\n+\nII", "cut off in its qualities"},
         {"too many qualities", "@a\nMKV\n+\nIIII\n", ":4: the FASTQ record's qualities"},
-        {"FASTA after FASTQ", "@a\nM\n+\nI\n>b\nK\n", ":5: expected a FASTQ header"},
+        {"FASTQ cut before FASTA", "@a\nM\n>b\nK\n", ":3: the FASTQ record is cut off"},
+        {"lost FASTQ header", "@a\nM\n+\nI\nb\nK\n+\nI\n", ":5: expected a FASTQ header"},
         {"DNA", ">a\nacgtacgtnnnnnnnnnnacgtacgt\n", "are DNA, but the scoring (BLOSUM62)"},
     };
     const struct scoring scoring = protein();
@@ -166,8 +179,8 @@ static void long_lines_survive_chunk_boundaries(void **state)
     const struct scoring scoring = protein();
     for (size_t length = (1 << 18) - 12; length < (1 << 18) + 4; length++) {
         memset(stpcpy(text, ">a\r\n"), 'W', length);
-        const char *end = stpcpy(text + 4 + length, "\r\n>b\r\nK\r\n!");
-        check_bytes("line number", text, (size_t)(end - text), ":5: '!'", &scoring);
+        const char *end = stpcpy(text + 4 + length, "\r\n>b\r\nK\r\n%");
+        check_bytes("line number", text, (size_t)(end - text), ":5: '%'", &scoring);
 
         struct sequence_set set = read_sequences(scratch_file(text, strlen(text) - 1), &scoring);
         assert_int_equal(set.count, 2);

@@ -1,4 +1,5 @@
 #include <limits.h>
+#include <string.h>
 
 #include "workloads/smith_waterman/generator.h"
 #include "workloads/smith_waterman/swissprot.h"
@@ -7,16 +8,26 @@
 #define NOT_GIVEN LONG_MIN
 #define FIELD(name) .offset = offsetof(struct search_options, name)
 
+static const char *const alphabet_names[] = {
+    [ALPHABET_PROTEIN] = "protein", [ALPHABET_DNA] = "dna", NULL};
+static const char *const dot_names[] = {
+    [DOTS_GAP] = "gap", [DOTS_STOP] = "stop", [DOTS_UNKNOWN] = "unknown", NULL};
+
 static const struct option_spec file_options[] = {
-    {"query", .kind = OPTION_PATH, FIELD(query_path), .value_name = "FILE",
-     .help = "Queries in FASTA or FASTQ, plain or gzip; - is standard input (default: generated).",
+    {"query", .kind = OPTION_PATH_LIST, FIELD(query_paths), .value_name = "FILE",
+     .help = "Queries in FASTA or FASTQ, plain or gzip; - is standard input. Repeat it for more "
+             "files (default: generated).",
      .key = "query", .excludes = "query-length size", .sets_work = true,
      .why_not_both = "--query-length is for generated queries, as is --size; --query runs a "
                      "file's sequences as they are"},
-    {"db", .kind = OPTION_PATH, FIELD(database_path), .value_name = "FILE",
-     .help = "The database, in the same formats (default: generated).", .key = "db",
-     .excludes = "db-size", .sets_work = true,
+    {"db", .kind = OPTION_PATH_LIST, FIELD(database_paths), .value_name = "FILE",
+     .help = "The database, in the same formats. Repeat it for more files (default: generated).",
+     .key = "db", .excludes = "db-size", .sets_work = true,
      .why_not_both = "--db-size is for a generated database; --db reads a whole file"},
+    {"dots", .kind = OPTION_TEXT, FIELD(dots), .value_name = "MEANING",
+     .help = "What '.' is in a sequence: a gap is skipped, a stop is *, and an unknown is X or N "
+             "(default: gap, with a warning).",
+     .key = "dots", .choices = dot_names + DOTS_GAP},
     {0},
 };
 
@@ -33,6 +44,10 @@ static const struct option_spec generator_options[] = {
 };
 
 static const struct option_spec scoring_options[] = {
+    {"alphabet", .kind = OPTION_TEXT, FIELD(alphabet), .value_name = "ALPHABET",
+     .help = "What the sequences are, whatever they look like; dna alone scores as --match 2 "
+             "(default: the scoring's, checked against each file).",
+     .key = "alphabet", .choices = alphabet_names + ALPHABET_PROTEIN},
     {"matrix", .kind = OPTION_NAME_OR_PATH, FIELD(matrix), .value_name = "MATRIX",
      .help = "BLOSUM45, BLOSUM50, BLOSUM62, BLOSUM80, BLOSUM90, PAM30, PAM70, PAM250 or a file "
              "(default: BLOSUM62).",
@@ -67,6 +82,15 @@ const struct option_group search_option_groups[] = {
 const struct search_options search_defaults = {
     .mismatch = NOT_GIVEN, .gap_open = 10, .gap_extend = 2};
 
+/* Place 0 is for an option that was not given. */
+static int place_of(const char *choice, const char *const *names)
+{
+    for (int place = 1; choice && names[place]; place++)
+        if (strcmp(names[place], choice) == 0)
+            return place;
+    return 0;
+}
+
 bool search_spec_of(const struct problem_options *common, const struct search_options *options,
                     struct number_list *study_lengths, struct search_spec *spec,
                     struct error *error)
@@ -81,10 +105,14 @@ bool search_spec_of(const struct problem_options *common, const struct search_op
             return fail_input(error, "--size: a generated query has at most %d residues, not %ld",
                               GENERATED_LENGTH_MAX, lengths->values[i]);
 
-    const bool scores_by_match = options->match || options->mismatch != NOT_GIVEN;
+    const enum stated_alphabet alphabet =
+        (enum stated_alphabet)place_of(options->alphabet, alphabet_names);
+    const bool scores_by_match =
+        options->match || options->mismatch != NOT_GIVEN || alphabet == ALPHABET_DNA;
     *spec = (struct search_spec){
-        .query_path = options->query_path,
-        .database_path = options->database_path,
+        .query_paths = options->query_paths,
+        .database_paths = options->database_paths,
+        .reading = {alphabet, (enum dots)place_of(options->dots, dot_names)},
         .query_lengths = lengths->values,
         .query_length_count = lengths->count,
         .database_size = options->database_size ? options->database_size : 20000,

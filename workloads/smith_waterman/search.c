@@ -5,7 +5,6 @@
 #include "support/basics.h"
 #include "support/hash.h"
 #include "workloads/smith_waterman/generator.h"
-#include "workloads/smith_waterman/sequence_file.h"
 
 static bool build_scoring(struct scoring *scoring, const struct search_spec *spec,
                           struct error *error)
@@ -14,6 +13,9 @@ static bool build_scoring(struct scoring *scoring, const struct search_spec *spe
                                  : scoring_from_match(scoring, spec->match, spec->mismatch, error);
     if (!ok || !scoring_set_gaps(scoring, spec->gap_open, spec->gap_extend, error))
         return false;
+    if (spec->reading.alphabet == (scoring->is_dna ? ALPHABET_PROTEIN : ALPHABET_DNA))
+        return fail_input(error, "--alphabet contradicts the scoring (%s), which is for %s",
+                          scoring->name, scoring->is_dna ? "DNA" : "protein");
     if (spec->both_strands && !scoring->is_dna)
         return fail_input(error,
                           "--both-strands is for DNA, but %s scores protein; use --match and "
@@ -30,11 +32,21 @@ static bool is_repeat(const long *lengths, size_t index)
     return false;
 }
 
+static bool read_files(struct sequence_set *set, const struct text_list *paths,
+                       const struct scoring *scoring, struct reading reading, struct error *error)
+{
+    for (size_t i = 0; i < paths->count; i++)
+        if (!sequence_file_read(set, paths->values[i], scoring, reading, error))
+            return false;
+    return true;
+}
+
 static bool build_queries(struct search *search, const struct search_spec *spec,
                           struct error *error)
 {
-    if (spec->query_path)
-        return sequence_file_read(&search->queries, spec->query_path, &search->scoring, error);
+    if (spec->query_paths.count)
+        return read_files(&search->queries, &spec->query_paths, &search->scoring, spec->reading,
+                          error);
     for (size_t i = 0; i < spec->query_length_count; i++)
         if (!is_repeat(spec->query_lengths, i) &&
             !generate_query(&search->queries, spec->query_lengths[i], (uint64_t)spec->seed,
@@ -46,8 +58,9 @@ static bool build_queries(struct search *search, const struct search_spec *spec,
 static bool build_database(struct search *search, const struct search_spec *spec,
                            struct error *error)
 {
-    if (spec->database_path)
-        return sequence_file_read(&search->database, spec->database_path, &search->scoring, error);
+    if (spec->database_paths.count)
+        return read_files(&search->database, &spec->database_paths, &search->scoring, spec->reading,
+                          error);
     return generate_database(&search->database, spec->database_size, (uint64_t)spec->seed,
                              &search->scoring, error);
 }
@@ -87,9 +100,12 @@ static bool check_score_limit(const struct search *search, struct error *error)
     return true;
 }
 
-static bool is_standard_input(const char *path)
+static size_t count_standard_inputs(const struct text_list *paths)
 {
-    return path && strcmp(path, "-") == 0;
+    size_t count = 0;
+    for (size_t i = 0; i < paths->count; i++)
+        count += strcmp(paths->values[i], "-") == 0;
+    return count;
 }
 
 static void hash_matrix(const struct scoring *scoring, char text[HASH_TEXT_SIZE])
@@ -117,8 +133,10 @@ static void hash_database(const struct sequence_set *database, char text[HASH_TE
 bool search_build(struct search *search, const struct search_spec *spec, struct error *error)
 {
     *search = (struct search){.both_strands = spec->both_strands};
-    if (is_standard_input(spec->query_path) && is_standard_input(spec->database_path))
-        return fail_input(error, "only one of --query and --db can be standard input");
+    if (count_standard_inputs(&spec->query_paths) + count_standard_inputs(&spec->database_paths) >
+        1)
+        return fail_input(error,
+                          "only one of --query and --db can be standard input, and only once");
     if (!build_scoring(&search->scoring, spec, error) || !build_queries(search, spec, error) ||
         !build_database(search, spec, error) || !check_score_limit(search, error) ||
         (spec->both_strands && !build_reverse_queries(search, error))) {

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "support/basics.h"
-#include "workloads/smith_waterman/scoring.h"
-#include "workloads/smith_waterman/sequences.h"
+#include "support/options.h"
+#include "workloads/smith_waterman/sequence_file.h"
 
 /* Strings are borrowed. */
 struct search_spec {
-    const char *query_path;    /* NULL: generate queries of `query_lengths` */
-    const char *database_path; /* NULL: generate `database_size` sequences */
+    struct text_list query_paths;    /* none: generate queries of `query_lengths` */
+    struct text_list database_paths; /* none: generate `database_size` sequences */
+    struct reading reading;
     const long *query_lengths;
     size_t query_length_count;
     long database_size;

@@ -1,23 +1,24 @@
 #include "workloads/smith_waterman/sequence_file.h"
 
-#include <ctype.h>
 #include <limits.h>
 #include <string.h>
 
 #include "support/basics.h"
 #include "support/lines.h"
 #include "support/memory.h"
+#include "support/terminal.h"
 #include "workloads/smith_waterman/census.h"
+#include "workloads/smith_waterman/lookalikes.h"
 
 enum {
-    TITLE_LINES_MAX = 1000, /* so that a large file of another format is refused at once */
-    TITLE_WORD_MAX = 30,    /* a longer line of nothing but letters is a sequence, not a title */
+    TITLE_LINES_MAX = 1000,         /* so that a large file of another format is refused at once */
     FORECAST_AFTER_BYTES = 1 << 22, /* of a file: less says too little about the rest */
     FASTA_WIDTH = 60,
 };
 
 /* What a byte of a sequence line is, when it is not a residue code. */
 enum {
+    BYTE_DOUBTFUL_DOT = 253,
     BYTE_LAYOUT = 254,
     BYTE_INVALID = 255,
 };
@@ -25,18 +26,21 @@ enum {
 static const char blanks[] = " \t\f\v";
 
 /* Position numbers, alignment gaps, chain breaks and the end-of-file mark of DOS. */
-static const char layout[] = " \t\f\v0123456789-.~/\x1a";
+static const char layout[] = " \t\f\v0123456789-~/\x1a";
 
 struct reader {
     struct lines lines;
     struct sequence_set *set;
     const struct scoring *scoring;
+    struct reading reading;
     uint8_t codes[UCHAR_MAX + 1];
+    struct title title;
     struct census census;
-    double memory_bytes;
+    size_t first_dot_line;
+    double earlier_files_bytes, memory_bytes;
 };
 
-static void fill_codes(uint8_t codes[UCHAR_MAX + 1], const struct scoring *scoring)
+static void fill_codes(uint8_t codes[UCHAR_MAX + 1], const struct scoring *scoring, enum dots dots)
 {
     memset(codes, BYTE_INVALID, UCHAR_MAX + 1);
     for (const char *byte = layout; *byte; byte++)
@@ -45,6 +49,11 @@ static void fill_codes(uint8_t codes[UCHAR_MAX + 1], const struct scoring *scori
         codes[letter] = codes[letter - 'A' + 'a'] = scoring_code(scoring, (char)letter);
     codes['*'] = scoring_code(scoring, '*');
     codes['?'] = scoring_code(scoring, '?');
+    const uint8_t dot_codes[] = {[DOTS_UNSAID] = BYTE_DOUBTFUL_DOT,
+                                 [DOTS_GAP] = BYTE_LAYOUT,
+                                 [DOTS_STOP] = codes['*'],
+                                 [DOTS_UNKNOWN] = codes['?']};
+    codes['.'] = dot_codes[dots];
 }
 
 /* Two bytes, in text that was copied from a web page. */
@@ -53,13 +62,21 @@ static bool is_no_break_space(const char *text)
     return text[0] == '\xc2' && text[1] == '\xa0';
 }
 
+static size_t count_blanks(const char *text)
+{
+    size_t count = strspn(text, blanks);
+    while (is_no_break_space(text + count))
+        count += 2 + strspn(text + count + 2, blanks);
+    return count;
+}
+
 /* Moves to the next line that is not blank, and past its indent. */
 static bool next_filled_line(struct lines *lines, struct error *error)
 {
     while (lines_next(lines, error)) {
         if (!lines->text)
             return true;
-        const size_t indent = strspn(lines->text, blanks);
+        const size_t indent = count_blanks(lines->text);
         lines->text += indent;
         lines->length -= indent;
         if (lines->length > 0)
@@ -68,79 +85,74 @@ static bool next_filled_line(struct lines *lines, struct error *error)
     return false;
 }
 
-/* The same, past comments too. */
+/* As BLAST has them. */
+static bool is_comment(const char *line)
+{
+    return line[0] == ';' || line[0] == '#' || line[0] == '!';
+}
+
+/* Moves to the next line that is neither blank nor a comment. */
 static bool next_data_line(struct lines *lines, struct error *error)
 {
     while (next_filled_line(lines, error))
-        if (!lines->text || (lines->text[0] != ';' && lines->text[0] != '#'))
+        if (!lines->text || !is_comment(lines->text))
             return true;
     return false;
 }
 
-static bool check_title(const struct lines *lines, struct error *error)
+static bool is_header(const char *line)
 {
-    static const char *const tags[] = {"<!doctype", "<html", "<?xml", "<head", "<body", "<pre"};
-    for (size_t i = 0; i < COUNT_OF(tags); i++)
-        if (strcasestr(lines->text, tags[i]))
-            return fail_input(error, "%s: this is a web page (HTML or XML), not FASTA or FASTQ",
-                              lines->name);
-
-    size_t letters = 0;
-    while (isalpha((unsigned char)lines->text[letters]))
-        letters++;
-    if (letters > TITLE_WORD_MAX && letters == lines->length)
-        return fail_at(lines, error, "a sequence without a header; FASTA needs a '>name' above it");
-    return true;
+    return line[0] == '>' || line[0] == '@';
 }
 
-/* Read as FASTA, the description on its next line would pass for residues. */
-static bool check_not_pir(const struct lines *lines, struct error *error)
+static bool find_first_header(struct reader *reader, struct error *error)
 {
-    static const char *const openings[] = {">P1;", ">F1;", ">DL;", ">DC;", ">RL;",
-                                           ">RC;", ">N1;", ">N3;", ">XX;"};
-    for (size_t i = 0; i < COUNT_OF(openings); i++)
-        if (strncmp(lines->text, openings[i], strlen(openings[i])) == 0)
-            return fail_at(lines, error, "this is a PIR (NBRF) file; convert it to FASTA");
-    return true;
-}
-
-static bool find_first_header(struct lines *lines, struct error *error)
-{
-    for (int skipped = 0; skipped <= TITLE_LINES_MAX; skipped++) {
+    struct lines *lines = &reader->lines;
+    while (reader->title.line_count <= TITLE_LINES_MAX) {
         if (!next_data_line(lines, error))
             return false;
-        if (!lines->text && skipped == 0)
+        if (!lines->text && reader->title.line_count == 0)
             return fail_input(error, "%s: the file is empty: it holds no sequences", lines->name);
         if (!lines->text)
             break;
-        if (lines->text[0] == '>' || lines->text[0] == '@')
-            return check_not_pir(lines, error);
-        if (!check_title(lines, error))
+        if (is_header(lines->text))
+            return title_check(&reader->title, lines->name, error);
+        if (!title_add(&reader->title, lines, error))
             return false;
     }
     return fail_input(error, "%s: not FASTA or FASTQ: no header line that starts with '>' or '@'",
                       lines->name);
 }
 
+static double bytes_of(const struct sequence_set *set)
+{
+    return (double)(set->residue_count + set->names_size + set->count * sizeof *set->entries);
+}
+
 /* What is still unread is taken to be half as dense as what is read, so that no file that fits is
  * refused for the way it starts. */
 static bool check_memory(const struct reader *reader, struct error *error)
 {
-    const struct sequence_set *set = reader->set;
     const struct source_progress progress = reader->lines.progress;
-    double needed_bytes =
-        (double)(set->residue_count + set->names_size + set->count * sizeof *set->entries);
+    double needed_bytes = bytes_of(reader->set);
     if (progress.done >= FORECAST_AFTER_BYTES)
-        needed_bytes *= (1 + (double)progress.total / (double)progress.done) / 2;
+        needed_bytes += (needed_bytes - reader->earlier_files_bytes) *
+                        ((double)progress.total / (double)progress.done - 1) / 2;
     return needed_bytes <= reader->memory_bytes ||
            fail_input(error, "%s: its sequences need over %.1f GB of memory, of %.1f GB here",
                       reader->lines.name, needed_bytes / 1e9, reader->memory_bytes / 1e9);
 }
 
+static bool check_alphabet(const struct reader *reader, struct error *error)
+{
+    return reader->reading.alphabet != ALPHABET_UNSAID ||
+           census_check(&reader->census, reader->scoring, reader->lines.name, error);
+}
+
 static bool start_record(struct reader *reader, struct error *error)
 {
     char *name = reader->lines.text + 1;
-    name += strspn(name, blanks);
+    name += count_blanks(name);
     /* NCBI joins several titles in one header with a control character. */
     size_t length = 0;
     while ((uint8_t)name[length] > ' ' && !is_no_break_space(name + length))
@@ -173,16 +185,17 @@ static bool refuse_byte(const struct lines *lines, uint8_t byte, struct error *e
 static bool add_residues(struct reader *reader, struct error *error)
 {
     struct lines *lines = &reader->lines;
-    if (census_add(&reader->census, lines->text) &&
-        !census_check(&reader->census, reader->scoring, lines->name, error))
+    if (census_add(&reader->census, lines->text) && !check_alphabet(reader, error))
         return false;
 
     uint8_t *bytes = (uint8_t *)lines->text;
     size_t count = 0;
     for (size_t i = 0, length = lines->length; i < length; i++) {
         const uint8_t code = reader->codes[bytes[i]];
-        if (code < BYTE_LAYOUT)
+        if (code < BYTE_DOUBTFUL_DOT)
             bytes[count++] = code;
+        else if (code == BYTE_DOUBTFUL_DOT && reader->first_dot_line == 0)
+            reader->first_dot_line = lines->number;
         else if (is_no_break_space(lines->text + i))
             i++;
         else if (code == BYTE_INVALID)
@@ -194,23 +207,27 @@ static bool add_residues(struct reader *reader, struct error *error)
     return false;
 }
 
-static bool read_fasta(struct reader *reader, struct error *error)
+/* As for FASTQ, this goes from a record's header to the first line after the record. */
+static bool read_fasta_record(struct reader *reader, struct error *error)
 {
     struct lines *lines = &reader->lines;
-    while (lines->text) {
-        const bool ok =
-            lines->text[0] == '>' ? start_record(reader, error) : add_residues(reader, error);
-        if (!ok || !next_data_line(lines, error))
+    struct pir_signs pir = pir_start(lines);
+    if (!start_record(reader, error))
+        return false;
+    while (next_data_line(lines, error)) {
+        if (!lines->text || is_header(lines->text))
+            return pir_check(&pir, lines->name, error);
+        if (!pir_add(&pir, lines, error) || !add_residues(reader, error))
             return false;
     }
-    return true;
+    return false;
 }
 
 static size_t count_visible(const struct lines *lines)
 {
     size_t count = 0;
     for (size_t i = 0; i < lines->length; i++)
-        count += (uint8_t)lines->text[i] > ' ';
+        count += lines->text[i] > ' ' && lines->text[i] <= '~';
     return count;
 }
 
@@ -233,16 +250,14 @@ static bool skip_qualities(struct lines *lines, size_t expected, struct error *e
 static bool read_fastq_record(struct reader *reader, struct error *error)
 {
     struct lines *lines = &reader->lines;
-    if (lines->text[0] != '@')
-        return fail_at(lines, error, "expected a FASTQ header, which starts with '@'");
     if (!start_record(reader, error))
         return false;
 
     for (size_t letters = 0; next_data_line(lines, error);) {
-        if (!lines->text || lines->text[0] == '@')
+        if (!lines->text || is_header(lines->text))
             return fail_at(lines, error, "the FASTQ record is cut off before its '+' line");
         if (lines->text[0] == '+')
-            return skip_qualities(lines, letters, error);
+            return skip_qualities(lines, letters, error) && next_data_line(lines, error);
         letters += count_visible(lines);
         if (!add_residues(reader, error))
             return false;
@@ -250,28 +265,66 @@ static bool read_fastq_record(struct reader *reader, struct error *error)
     return false;
 }
 
-static bool read_fastq(struct reader *reader, struct error *error)
+/* The "--" that grep prints between the records it finds, or the end-of-file mark of DOS. */
+static bool is_separator(const char *line)
 {
-    while (reader->lines.text)
-        if (!read_fastq_record(reader, error) || !next_data_line(&reader->lines, error))
-            return false;
-    return true;
+    return line[strspn(line, "- \t\x1a")] == '\0';
+}
+
+static bool read_records(struct reader *reader, struct error *error)
+{
+    struct lines *lines = &reader->lines;
+    bool ok = true;
+    while (ok && lines->text)
+        if (lines->text[0] == '>')
+            ok = read_fasta_record(reader, error);
+        else if (lines->text[0] == '@')
+            ok = read_fastq_record(reader, error);
+        else if (is_separator(lines->text))
+            ok = next_data_line(lines, error);
+        else
+            ok = fail_at(lines, error, "expected a FASTQ header, which starts with '@'");
+    return ok;
+}
+
+static void warn_of_guesses(const struct reader *reader)
+{
+    FILE *warnings = reader->reading.warnings;
+    const char *name = reader->lines.name;
+    const struct title *title = &reader->title;
+    if (title->line_count > 0)
+        print_warning(warnings, "%s:%zu: skipped %zu line%s above the first header, as a title",
+                      name, title->first_line, title->line_count, title->line_count > 1 ? "s" : "");
+    if (reader->first_dot_line > 0)
+        print_warning(
+            warnings,
+            "%s:%zu: dots ('.') were skipped as alignment gaps; --dots stop scores them as "
+            "'*', and --dots gap ends this warning",
+            name, reader->first_dot_line);
+    if (reader->reading.alphabet == ALPHABET_UNSAID)
+        census_warn(&reader->census, reader->scoring, name, warnings);
+    if (reader->reading.alphabet == ALPHABET_DNA)
+        census_warn_of_protein(&reader->census, name, warnings);
 }
 
 bool sequence_file_read(struct sequence_set *set, const char *path, const struct scoring *scoring,
-                        struct error *error)
+                        struct reading reading, struct error *error)
 {
-    struct reader reader = {
-        .set = set, .scoring = scoring, .memory_bytes = (double)physical_memory_bytes()};
-    struct lines *lines = &reader.lines;
-    fill_codes(reader.codes, scoring);
-    const bool ok =
-        lines_open(lines, path, error) && find_first_header(lines, error) &&
-        (lines->text[0] == '>' ? read_fasta(&reader, error) : read_fastq(&reader, error)) &&
-        (set->residue_count > 0 ||
-         fail_input(error, "%s: it has headers but no residues", lines->name)) &&
-        census_check(&reader.census, scoring, lines->name, error);
-    lines_close(lines);
+    struct reader reader = {.set = set,
+                            .scoring = scoring,
+                            .reading = reading,
+                            .earlier_files_bytes = bytes_of(set),
+                            .memory_bytes = (double)physical_memory_bytes()};
+    const size_t earlier_residues = set->residue_count;
+    fill_codes(reader.codes, scoring, reading.dots);
+    const bool ok = lines_open(&reader.lines, path, error) && find_first_header(&reader, error) &&
+                    read_records(&reader, error) &&
+                    (set->residue_count > earlier_residues ||
+                     fail_input(error, "%s: it has headers but no residues", reader.lines.name)) &&
+                    check_alphabet(&reader, error);
+    if (ok)
+        warn_of_guesses(&reader);
+    lines_close(&reader.lines);
     return ok;
 }
 

@@ -60,6 +60,14 @@ static bool is_stream(const char *path)
     return path && (strcmp(path, "-") == 0 || (stat(path, &file) == 0 && !S_ISREG(file.st_mode)));
 }
 
+static bool can_be_scaled(const struct search_spec *spec)
+{
+    for (size_t i = 0; i < spec->query_paths.count; i++)
+        if (is_stream(spec->query_paths.values[i]))
+            return false;
+    return spec->database_paths.count == 0 && !is_stream(spec->matrix);
+}
+
 static bool build(const struct problem_options *common, const void *options, struct input **inputs,
                   struct error *error)
 {
@@ -69,12 +77,12 @@ static bool build(const struct problem_options *common, const void *options, str
         return false;
     const struct number_list *smaller =
         &((const struct search_options *)options)->smaller_database_sizes;
-    const bool can_scale =
-        !spec.database_path && !is_stream(spec.query_path) && !is_stream(spec.matrix);
+    const bool can_scale = can_be_scaled(&spec);
     for (size_t i = 0; can_scale && i < smaller->count; i++)
         if (smaller->values[i] < spec.database_size &&
             !add_search(inputs, spec, smaller->values[i], error))
             return false;
+    spec.reading.warnings = stderr; /* only now, or each reading of a file would repeat them */
     return add_search(inputs, spec, spec.database_size, error);
 }
 
@@ -101,12 +109,24 @@ static bool shrink(const struct task *task, double work, struct input **inputs, 
     return input;
 }
 
+/* Null, a string, or for several an array. */
+static void add_paths(cJSON *object, const char *name, const struct text_list *paths)
+{
+    if (paths->count > 1)
+        cJSON_AddItemToObject(object, name,
+                              cJSON_CreateStringArray(paths->values, (int)paths->count));
+    else
+        json_add_text(object, name, paths->count ? paths->values[0] : NULL);
+}
+
 static void describe(const void *options, const struct input *inputs, cJSON *description)
 {
     const struct search_options *given = options;
     const struct search *first = inputs->data;
-    json_add_text(description, "query_file", given->query_path);
-    json_add_text(description, "database_file", given->database_path);
+    add_paths(description, "query_file", &given->query_paths);
+    add_paths(description, "database_file", &given->database_paths);
+    json_add_text(description, "alphabet", given->alphabet);
+    json_add_text(description, "dots", given->dots);
     json_add_text(description, "matrix", first->scoring.name);
     json_add_text(description, "matrix_hash", first->matrix_hash);
     cJSON_AddNumberToObject(description, "gap_open", first->scoring.gap_open);

@@ -14,7 +14,8 @@ enum {
 
 /* What the user did not give is NULL, empty, or as in `search_defaults`. */
 struct search_options {
-    const char *query_path, *database_path;
+    struct text_list query_paths, database_paths;
+    const char *alphabet, *dots;
     struct number_list query_lengths;
     long database_size;
     struct number_list smaller_database_sizes; /* run first, for devices that are slow */

@@ -12,6 +12,7 @@
 #include "support/basics.h"
 #include "support/interrupt.h"
 #include "support/memory.h"
+#include "support/terminal.h"
 
 enum {
     ROUNDS_MIN = 6 /* fewer pairs cannot show their own scatter */
@@ -41,7 +42,14 @@ static void scratch_remove(const struct scratch *scratch)
     rmdir(scratch->folder);
 }
 
-/* Of an option given twice the last counts, so the user can choose another preset. */
+static bool names_preset(const struct paired_setup *setup)
+{
+    for (int i = 0; i < setup->run_word_count; i++)
+        if (strncmp(setup->run_words[i], "--preset", strlen("--preset")) == 0)
+            return true;
+    return false;
+}
+
 static char **command_line(const struct paired_setup *setup, struct scratch *scratch,
                            struct error *error)
 {
@@ -50,6 +58,7 @@ static char **command_line(const struct paired_setup *setup, struct scratch *scr
     char **words = allocate(COUNT_OF(opening) + count + 3, sizeof *words, error);
     if (words) {
         char **end = mempcpy(words, opening, sizeof opening);
+        end -= names_preset(setup) ? 2 : 0;
         end = mempcpy(end, setup->run_words, count * sizeof *words);
         end[0] = "-o";
         end[1] = scratch->results;
@@ -91,6 +100,17 @@ static bool fail_with_log(const char *log, int status, struct error *error)
     return false;
 }
 
+static void pass_on_warnings(const char *log)
+{
+    char line[2048];
+    FILE *file = fopen(log, "re");
+    while (file && fgets(line, sizeof line, file))
+        if (strncmp(line, WARNING_PREFIX, strlen(WARNING_PREFIX)) == 0)
+            fputs(line, stderr);
+    if (file)
+        fclose(file);
+}
+
 /* A run in which a configuration failed exits with 1, and its results say the rest. */
 static bool run_once(char *const *words, const struct scratch *scratch, struct results *results,
                      struct error *error)
@@ -120,6 +140,8 @@ static bool run_round(const struct paired_setup *setup, long round, char **words
             error_prefix(error, "%s", words[0]);
             return false;
         }
+        if (round == 1 && side == 1) /* every run has the same input */
+            pass_on_warnings(scratch->log);
     }
     return true;
 }
