@@ -1,5 +1,6 @@
 /* Substitution matrices as NCBI, EMBOSS and FASTA36 write them: comments, a line of letters, and a
- * row of whole numbers for each letter, with or without that letter in front. */
+ * row of whole numbers for each letter, with or without that letter in front. Or as a
+ * spreadsheet saves the same table. */
 #pragma once
 
 #include "support/lines.h"
