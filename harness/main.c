@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,6 +17,9 @@ static bool flush_output(struct error *error)
 
 int main(int argc, char **argv)
 {
+    /* A file-size limit is then a failed write, like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+
     struct error error = {0};
     if (dispatch(argc, argv, &error) && flush_output(&error))
         return EXIT_OK;

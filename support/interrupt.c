@@ -17,8 +17,6 @@ void interrupt_catch(void)
                                      .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-    /* A file-size limit is then a failed write, like a full disk. */
-    signal(SIGXFSZ, SIG_IGN);
 }
 
 bool interrupt_pending(void)

@@ -61,34 +61,67 @@ cJSON *json_parse(const char *text, size_t size, const char *path, struct error 
         return NULL;
     }
     const char *end = text;
+    errno = 0; /* cJSON does not say why it failed, but malloc does */
     cJSON *document = cJSON_ParseWithOpts(text, &end, true);
     if (document)
         return document;
-    error_set(error, ERROR_INPUT, "%s:%zu: %s", path, line_at(text, end),
-              is_cut_short(text) ? "the file is cut short, or lacks a closing bracket"
-                                 : "invalid JSON");
+    if (errno == ENOMEM)
+        error_set(error, ERROR_FAILED, "%s: out of memory", path);
+    else
+        error_set(error, ERROR_INPUT, "%s:%zu: %s", path, line_at(text, end),
+                  is_cut_short(text) ? "the file is cut short, or lacks a closing bracket"
+                                     : "invalid JSON");
     return NULL;
 }
 
-/* Stops after a chunk with a NUL in it, since the rest of a binary file cannot make it JSON. */
-static bool read_text(gzFile file, char **text, size_t *size, struct error *error)
+struct reading {
+    char *text;
+    size_t size, capacity;
+    size_t values; /* at the most: one for each comma and opening bracket */
+};
+
+static bool check_limits(const struct reading *reading, size_t stored, struct error *error)
 {
-    size_t capacity = 0;
-    int count;
+    if (reading->size > JSON_BYTES_MAX)
+        return fail_input(error, "is larger than the limit of %d MiB", JSON_BYTES_MAX >> 20);
+    if (reading->values > JSON_VALUES_MAX)
+        return fail_input(error, "holds more than the limit of %d million values",
+                          JSON_VALUES_MAX / 1000000);
+    return reading->size <= JSON_SMALL_BYTES || reading->size / JSON_EXPANSION_MAX <= stored ||
+           fail_input(error, "unpacks to more than the limit of %d times its size",
+                      JSON_EXPANSION_MAX);
+}
+
+static bool read_chunk(gzFile file, struct reading *reading, size_t *count, struct error *error)
+{
+    if (!reserve(&reading->text, &reading->capacity, reading->size + CHUNK_BYTES + 1, 1, error))
+        return false;
+    char *chunk = reading->text + reading->size;
+    *count = gzfread(chunk, 1, CHUNK_BYTES, file);
+    int code;
+    gzerror(file, &code);
+    if (code == Z_MEM_ERROR)
+        return fail(error, "out of memory");
+    if (code != Z_OK)
+        return fail_input(error, "%s",
+                          code == Z_ERRNO ? strerror(errno) : "gzip is cut short or damaged");
+    for (size_t i = 0; i < *count; i++)
+        reading->values += chunk[i] == ',' || chunk[i] == '[' || chunk[i] == '{';
+    reading->size += *count;
+    chunk[*count] = '\0';
+    return true;
+}
+
+/* Stops after a chunk with a NUL in it, since the rest of a binary file cannot make it JSON. */
+static bool read_text(gzFile file, struct reading *reading, struct error *error)
+{
+    size_t count;
     do {
-        if (*size > JSON_BYTES_MAX)
-            return fail_input(error, "is larger than the limit of %d MiB", JSON_BYTES_MAX >> 20);
-        if (!reserve(text, &capacity, *size + CHUNK_BYTES + 1, 1, error))
+        /* A pipe has no offset, and the -1 then passes for ample. */
+        if (!read_chunk(file, reading, &count, error) ||
+            !check_limits(reading, (size_t)gzoffset(file), error))
             return false;
-        count = gzread(file, *text + *size, CHUNK_BYTES);
-        int code;
-        gzerror(file, &code);
-        if (code != Z_OK)
-            return fail_input(error, "%s",
-                              code == Z_ERRNO ? strerror(errno) : "gzip is cut short or damaged");
-        *size += (size_t)count;
-    } while (count > 0 && !memchr(*text + *size - count, 0, (size_t)count));
-    (*text)[*size] = '\0';
+    } while (count > 0 && !memchr(reading->text + reading->size - count, 0, count));
     return true;
 }
 
@@ -96,18 +129,18 @@ cJSON *json_read_file(const char *path, struct error *error)
 {
     gzFile file = gzopen(path, "rbe");
     if (!file) {
-        error_set(error, ERROR_INPUT, "%s: %s", path, strerror(errno));
+        error_set(error, errno == ENOMEM ? ERROR_FAILED : ERROR_INPUT, "%s: %s", path,
+                  strerror(errno));
         return NULL;
     }
-    char *text = NULL;
-    size_t size = 0;
+    struct reading reading = {0};
     cJSON *document = NULL;
-    if (read_text(file, &text, &size, error))
-        document = json_parse(text, size, path, error);
+    if (read_text(file, &reading, error))
+        document = json_parse(reading.text, reading.size, path, error);
     else
         error_prefix(error, "%s", path);
     gzclose(file);
-    free(text);
+    free(reading.text);
     return document;
 }
 
@@ -121,10 +154,17 @@ char *json_print(const cJSON *document, struct error *error)
     return text;
 }
 
-bool json_write_file(const cJSON *document, const char *path, struct error *error)
+static bool print_document(FILE *out, const void *document, struct error *error)
 {
     char *text = json_print(document, error);
-    const bool written = text && save_durably(path, text, error);
+    if (!text)
+        return false;
+    fprintf(out, "%s\n", text);
     free(text);
-    return written;
+    return true;
+}
+
+bool json_write_file(const cJSON *document, const char *path, struct error *error)
+{
+    return save(path, (struct content){print_document, document}, error);
 }

@@ -5,8 +5,12 @@
 
 #include "support/error.h"
 
+/* A parsed value takes 80 bytes or more, so a file is held to these limits while it is read. */
 enum {
-    JSON_BYTES_MAX = 1 << 30
+    JSON_BYTES_MAX = 1 << 30,
+    JSON_VALUES_MAX = 50 * 1000 * 1000,
+    JSON_EXPANSION_MAX = 250, /* of gzip, once it has given JSON_SMALL_BYTES */
+    JSON_SMALL_BYTES = 1 << 22,
 };
 
 /* Parses one object from `size` bytes that are followed by a NUL. The caller deletes it. */
@@ -18,7 +22,7 @@ cJSON *json_read_file(const char *path, struct error *error);
 /* Indented, valid UTF-8, without a final newline. The caller frees it. */
 char *json_print(const cJSON *document, struct error *error);
 
-/* As `save_durably` does. */
+/* As `save` does. */
 bool json_write_file(const cJSON *document, const char *path, struct error *error);
 
 /* NULL if `object` is NULL, or has no member of that name. */

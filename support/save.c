@@ -5,7 +5,7 @@
 #include <fnmatch.h>
 #include <libgen.h>
 #include <limits.h>
-#include <stdio.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,15 +14,110 @@
 
 #include "support/basics.h"
 
-bool save_bytes(const char *path, const char *content, size_t size, struct error *error)
+enum {
+    BUFFER_BYTES = 1 << 16
+};
+
+static bool matches(const char *pattern, const char *path)
 {
-    FILE *file = fopen(path, "we");
-    if (!file)
-        return fail_input(error, "cannot write %s: %s", path, strerror(errno));
-    const bool is_written = fwrite(content, 1, size, file) == size;
-    if (fclose(file) != 0 || !is_written)
-        return fail(error, "cannot write %s: %s", path, strerror(errno));
-    return true;
+    return fnmatch(pattern, path, FNM_CASEFOLD | FNM_EXTMATCH) == 0;
+}
+
+static bool is_gzip_name(const char *path)
+{
+    return matches("*.gz", path);
+}
+
+bool is_standard_output(const char *path)
+{
+    return matches("@(-|/dev/stdout|/dev/fd/1)", path);
+}
+
+bool has_extension(const char *path, const char *extension)
+{
+    char pattern[64];
+    SET_TEXT(pattern, "*%s?(.gz)", extension);
+    return matches(pattern, path);
+}
+
+bool save_check_name(const char *path, struct error *error)
+{
+    return !matches("*.@(7z|bgz|bz2|lz4|tar|tar.gz|tgz|xz|zip|zst)", path) ||
+           fail_input(error, "%s: swbench writes no such format; a name that ends in .gz gets gzip",
+                      path);
+}
+
+bool save_check_regular(const char *path, struct error *error)
+{
+    struct stat status;
+    if (!is_standard_output(path) && stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return fail_input(error, "%s: is not a regular file", path);
+    return save_check_name(path, error);
+}
+
+bool save_check_folder(const char *path, struct error *error)
+{
+    struct error ignored;
+    if (is_standard_output(path))
+        return fail_input(error, "-o %s: name a folder; these files cannot go to standard output",
+                          path);
+    return (!is_gzip_name(path) && save_check_name(path, &ignored)) ||
+           fail_input(error, "-o %s: name a folder, not a compressed file", path);
+}
+
+bool save_fail(const char *path, struct error *error)
+{
+    const bool machine_failed = errno == ENOSPC || errno == EDQUOT || errno == EFBIG ||
+                                errno == EIO || errno == ENOMEM || errno == EPIPE;
+    error_set(error, machine_failed ? ERROR_FAILED : ERROR_INPUT, "%s: cannot write: %s",
+              is_standard_output(path) ? "standard output" : path, strerror(errno));
+    return false;
+}
+
+struct sink {
+    gzFile file;
+    int failure; /* the first errno, which later calls would overwrite */
+};
+
+static ssize_t write_to_sink(void *cookie, const char *bytes, size_t size)
+{
+    struct sink *sink = cookie;
+    if (!sink->failure && gzfwrite(bytes, 1, size, sink->file) != size)
+        sink->failure = errno;
+    return sink->failure ? 0 : (ssize_t)size;
+}
+
+static bool print_to_sink(struct sink *sink, struct content content, struct error *error)
+{
+    FILE *out = fopencookie(sink, "w", (cookie_io_functions_t){.write = write_to_sink});
+    if (!out)
+        return fail(error, "out of memory");
+    const bool is_printed = content.print(out, content.context, error);
+    fclose(out);
+    return is_printed;
+}
+
+bool save_to_descriptor(int descriptor, const char *path, struct content content,
+                        struct error *error)
+{
+    const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    if (copy < 0)
+        return save_fail(path, error);
+    struct sink sink = {gzdopen(copy, is_gzip_name(path) ? "w" : "wT"), 0};
+    if (!sink.file) {
+        close(copy);
+        return fail(error, "%s: out of memory", path);
+    }
+    gzbuffer(sink.file, BUFFER_BYTES);
+    const bool is_printed = print_to_sink(&sink, content, error);
+    if (gzclose(sink.file) != Z_OK && !sink.failure)
+        sink.failure = errno;
+    if (!is_printed) {
+        error_prefix(error, "%s", path);
+        return false;
+    }
+    errno = sink.failure;
+    return !sink.failure || save_fail(path, error);
 }
 
 /* A rename lasts only once its folder is on the disk. Some file systems cannot sync a folder, and
@@ -38,48 +133,94 @@ static void sync_folder_of(const char *path)
     }
 }
 
-/* Sets errno on failure. `old` is the file being replaced, whose permissions stay, or NULL. */
-static bool write_draft(const char *draft, const char *text, const struct stat *old,
-                        bool compresses)
-{
-    unlink(draft); /* left by a killed process that had our id */
-    const int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
-    if (descriptor < 0)
-        return false;
-    gzFile file = gzdopen(descriptor, compresses ? "w" : "wT");
-    if (!file) {
-        close(descriptor);
-        return false;
-    }
-    if (old)
-        fchmod(descriptor, old->st_mode & ACCESSPERMS);
-    const bool written = gzfwrite(text, strlen(text), 1, file) == 1 && gzputc(file, '\n') >= 0 &&
-                         gzflush(file, Z_FINISH) == Z_OK && fsync(descriptor) == 0;
-    return gzclose(file) == Z_OK && written;
-}
-
-bool save_durably(const char *path, const char *text, struct error *error)
+bool save_commit(int descriptor, const char *draft, const char *target, const char *path,
+                 struct error *error)
 {
     struct stat old;
-    const bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
-        return fail_input(error, "%s: is not a regular file", path);
+    if (stat(target, &old) == 0)
+        fchmod(descriptor, old.st_mode & ACCESSPERMS);
+    if (fsync(descriptor) != 0 || rename(draft, target) != 0)
+        return save_fail(path, error);
+    sync_folder_of(target);
+    return true;
+}
 
+static bool save_through_draft(const char *path, struct content content, struct error *error)
+{
     char linked[PATH_MAX], draft[PATH_MAX + 32];
     const char *target = realpath(path, linked) ? linked : path;
     SET_TEXT(draft, "%s.%ld.tmp", target, (long)getpid());
-    const bool compresses = fnmatch("*.gz", path, FNM_CASEFOLD) == 0;
-    if (write_draft(draft, text, exists ? &old : NULL, compresses) && rename(draft, target) == 0) {
-        sync_folder_of(target);
-        return true;
+    unlink(draft); /* left by a killed process that had our id */
+    const int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
+    if (descriptor < 0)
+        return save_fail(path, error);
+    const bool is_saved = save_to_descriptor(descriptor, path, content, error) &&
+                          save_commit(descriptor, draft, target, path, error);
+    close(descriptor);
+    if (!is_saved)
+        unlink(draft);
+    return is_saved;
+}
+
+/* Signals wait until the draft is gone. */
+static bool replace(const char *path, struct content content, struct error *error)
+{
+    sigset_t endings, before;
+    sigemptyset(&endings);
+    sigaddset(&endings, SIGINT);
+    sigaddset(&endings, SIGTERM);
+    sigaddset(&endings, SIGHUP);
+    sigprocmask(SIG_BLOCK, &endings, &before);
+    const bool is_saved = save_through_draft(path, content, error);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return is_saved;
+}
+
+static bool overwrite(const char *path, struct content content, struct error *error)
+{
+    const int descriptor = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
+    if (descriptor < 0)
+        return save_fail(path, error);
+    const bool is_saved = save_to_descriptor(descriptor, path, content, error);
+    close(descriptor);
+    return is_saved;
+}
+
+/* Not a device or a pipe, a file that is open but has no name left, or what we may not write. */
+static bool is_replaceable(const char *path)
+{
+    struct stat old;
+    char target[PATH_MAX];
+    return stat(path, &old) != 0 || (S_ISREG(old.st_mode) && access(path, W_OK) == 0 &&
+                                     realpath(path, target) && access(dirname(target), W_OK) == 0);
+}
+
+bool save(const char *path, struct content content, struct error *error)
+{
+    if (is_standard_output(path)) {
+        fflush(stdout);
+        return save_to_descriptor(STDOUT_FILENO, path, content, error);
     }
-    const int cause = errno;
-    unlink(draft);
-    const bool machine_failed =
-        cause == ENOSPC || cause == EDQUOT || cause == EFBIG || cause == EIO;
-    error_set(error, machine_failed ? ERROR_FAILED : ERROR_INPUT, "%s: cannot write: %s", path,
-              strerror(cause));
-    return false;
+    return save_check_name(path, error) &&
+           (is_replaceable(path) ? replace : overwrite)(path, content, error);
+}
+
+struct span {
+    const char *bytes;
+    size_t size;
+};
+
+static bool print_span(FILE *out, const void *context, struct error *error)
+{
+    (void)error;
+    const struct span *span = context;
+    fwrite(span->bytes, 1, span->size, out);
+    return true;
+}
+
+bool save_bytes(const char *path, const char *bytes, size_t size, struct error *error)
+{
+    return save(path, (struct content){print_span, &(struct span){bytes, size}}, error);
 }
 
 bool is_same_file(const char *a, const char *b)

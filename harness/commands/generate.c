@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "harness/cli/command.h"
+#include "support/save.h"
 
 struct generate_options {
     const char *folder;
@@ -70,28 +71,28 @@ static bool check_is_new(const struct generate_options *options, const struct in
            fail_input(error, "%s exists; --force replaces it", path);
 }
 
-/* Through a draft, because such a file looks whole when it was cut short. */
+struct part_of_input {
+    const struct part *part;
+    const struct input *input;
+};
+
+static bool print_part(FILE *out, const void *context, struct error *error)
+{
+    (void)error;
+    const struct part_of_input *wanted = context;
+    wanted->part->write(wanted->input, out);
+    return true;
+}
+
 static bool write_part(const struct generate_options *options, const struct input *input,
                        const struct part *part, const char *path, struct error *error)
 {
     (void)options;
-    if (!path) {
-        part->write(input, stdout);
-        return true;
-    }
-    char draft[PATH_MAX + 32];
-    SET_TEXT(draft, "%s.%ld.tmp", path, (long)getpid());
-    FILE *file = fopen(draft, "we");
-    if (!file)
-        return fail_input(error, "%s: cannot write: %s", path, strerror(errno));
-    part->write(input, file);
-    const bool written = !ferror(file);
-    if (fclose(file) != 0 || !written || rename(draft, path) != 0) {
-        error_set(error, ERROR_FAILED, "%s: cannot write: %s", path, strerror(errno));
-        unlink(draft);
+    const struct content content = {print_part, &(struct part_of_input){part, input}};
+    if (!save(path ? path : "-", content, error))
         return false;
-    }
-    fprintf(stderr, "Wrote %s\n", path);
+    if (path)
+        fprintf(stderr, "Wrote %s\n", path);
     return true;
 }
 
@@ -112,10 +113,16 @@ static bool write_files(const struct agenda *agenda, const struct generate_optio
 
 static bool run_generate(const struct invocation *invocation, struct error *error)
 {
+    struct generate_options options = *(const struct generate_options *)invocation->options;
+    if (options.folder && is_standard_output(options.folder))
+        options.folder = NULL;
+    if (options.folder && !save_check_folder(options.folder, error))
+        return false;
+
     struct agenda agenda;
     const bool ok =
         agenda_resolve(&agenda, &invocation->workloads, &invocation->given, NULL, error) &&
-        agenda_build(&agenda, error) && write_files(&agenda, invocation->options, error);
+        agenda_build(&agenda, error) && write_files(&agenda, &options, error);
     agenda_free(&agenda);
     return ok;
 }
@@ -124,7 +131,7 @@ static bool run_generate(const struct invocation *invocation, struct error *erro
 
 static const struct option_spec output_options[] = {
     {"output", 'o', OPTION_PATH, FIELD(folder), .value_name = "DIR",
-     .help = "Write the files into this folder (default: standard output)."},
+     .help = "Write the files into this folder (default: -, standard output)."},
     {"part", .kind = OPTION_TEXT, FIELD(part), .value_name = "PART", .choice_at = part_name_at,
      .help = "Write only this (default: all parts into a folder, the first to standard output)."},
     {"force", .kind = OPTION_FLAG, FIELD(force), .help = "Replace files that exist."},

@@ -8,6 +8,7 @@
 #include "harness/cli/command.h"
 #include "harness/present/text/history.h"
 #include "support/memory.h"
+#include "support/save.h"
 
 struct history_options {
     struct plot_output figure;
@@ -83,7 +84,8 @@ static bool run_history(const struct invocation *invocation, struct error *error
     const struct history_options *options = invocation->options;
     struct results results = {0};
     struct history history = {0};
-    bool done = read_results(&results, invocation, error) &&
+    bool done = (!options->figure.folder || save_check_folder(options->figure.folder, error)) &&
+                read_results(&results, invocation, error) &&
                 history_build(&history, &results, options->order_path,
                               options->threshold_percent / 100, error);
     if (done)

@@ -6,6 +6,7 @@
 #include "harness/analysis/study/cautions.h"
 #include "harness/cli/command.h"
 #include "harness/results/shards.h"
+#include "support/save.h"
 
 struct merge_options {
     const char *output;
@@ -21,7 +22,8 @@ static bool write_merged(const struct results *results, size_t duplicates,
     if (!gaps)
         return false;
     fprintf(stderr, "%swrote %s (runs: %zu, records: %zu, duplicates dropped: %zu)\n", gaps,
-            options->output, results->run_count, results->record_count, duplicates);
+            is_standard_output(options->output) ? "to standard output" : options->output,
+            results->run_count, results->record_count, duplicates);
     const bool is_complete = !*gaps;
     free(gaps);
     if (!check_result_answers(results, error))
@@ -35,9 +37,12 @@ static bool run_merge(const struct invocation *invocation, struct error *error)
     const struct merge_options *options = invocation->options;
     if (!options->output)
         return fail_input(error, "merge needs a file to write: add -o FILE");
-    if (!options->force && access(options->output, F_OK) == 0)
+    if (!options->force && !is_standard_output(options->output) &&
+        access(options->output, F_OK) == 0)
         return fail_input(error, "%s exists: choose another name, or add --force to replace it",
                           options->output);
+    if (!save_check_regular(options->output, error))
+        return false;
 
     struct results results = {0};
     size_t duplicates;
@@ -54,7 +59,7 @@ static const struct option_spec options[] = {
      .kind = OPTION_PATH,
      .offset = offsetof(struct merge_options, output),
      .value_name = "FILE",
-     .help = "Write the joined results to FILE (required)."},
+     .help = "Write the joined results to FILE, or with - to standard output (required)."},
     {.name = "force",
      .kind = OPTION_FLAG,
      .offset = offsetof(struct merge_options, force),

@@ -14,35 +14,32 @@ struct report_options {
     struct study_options study;
 };
 
-static bool ends_with(const char *path, const char *extension)
-{
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && strcasecmp(dot, extension) == 0;
-}
-
 static const struct document_format *choose_format(const struct report_options *options)
 {
     const bool is_markdown = options->format ? strcmp(options->format, "markdown") == 0
-                                             : ends_with(options->output, ".md");
+                                             : has_extension(options->output, ".md");
     return is_markdown ? &markdown_format : &html_format;
 }
 
 static bool check_output(const char *path, struct error *error)
 {
-    if (path && is_image_name(path))
+    if (is_image_name(path))
         return fail_input(error,
                           "-o %s: name a .html or .md file for the report; for images and PDF, use "
                           "swbench plot --format",
                           path);
 
+    if (!save_check_name(path, error))
+        return false;
+
     /* `report -o *.json` would otherwise replace an hour's results with a page. */
     struct stat status;
-    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (is_standard_output(path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return true;
     struct results results = {0};
     struct error unreadable;
     const bool holds_results =
-        ends_with(path, ".json") || results_read(&results, path, &unreadable);
+        has_extension(path, ".json") || results_read(&results, path, &unreadable);
     results_free(&results);
     if (holds_results)
         return fail_input(
@@ -54,11 +51,7 @@ static bool write_output(const struct study_input *input, const struct report_op
                          struct error *error)
 {
     char *text = report_compose(input, choose_format(options), error);
-    bool ok = text != NULL;
-    if (ok && options->output)
-        ok = save_bytes(options->output, text, strlen(text), error);
-    else if (ok)
-        fputs(text, stdout);
+    const bool ok = text && save_bytes(options->output, text, strlen(text), error);
     free(text);
     if (ok)
         study_input_cautions(input, study_print_caution, NULL);
@@ -85,7 +78,7 @@ static const struct option_spec output_specs[] = {
      .kind = OPTION_PATH,
      .offset = offsetof(struct report_options, output),
      .value_name = "FILE",
-     .help = "The file to write (default: standard output)."},
+     .help = "The file to write, as gzip if its name ends in .gz (default: -, standard output)."},
     {.name = "format",
      .kind = OPTION_TEXT,
      .offset = offsetof(struct report_options, format),
@@ -114,7 +107,7 @@ const struct command report_command = {
                                             {"Selection", study_option_specs,
                                              .offset = offsetof(struct report_options, study)},
                                             {0}},
-    .defaults = &(const struct report_options){0},
+    .defaults = &(const struct report_options){.output = "-"},
     .options_size = sizeof(struct report_options),
     .run = run_report,
 };

@@ -1,5 +1,4 @@
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "harness/cli/command.h"
@@ -79,8 +78,6 @@ static bool open_output(struct job *job, struct error *error)
 
     if (options->resume && !options->output)
         return fail_input(error, "--resume needs the file to finish: give it with -o");
-    if (options->output && strcmp(options->output, "-") == 0)
-        return fail_input(error, "-o needs a file, because results are saved as they come");
     if (options->dry_run)
         return true;
 

@@ -9,6 +9,7 @@
 #include "support/memory.h"
 #include "support/message.h"
 #include "support/terminal.h"
+#include "support/text_stream.h"
 
 static int plan_order(const struct run *a, const struct run *b)
 {
@@ -88,14 +89,9 @@ static bool print_gaps(FILE *out, const struct results *results, struct error *e
 
 char *shards_describe_gaps(const struct results *results, struct error *error)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    bool ok = out ? print_gaps(out, results, error) : fail(error, "out of memory");
-    if (out && fclose(out) != 0)
-        ok = fail(error, "out of memory");
-    if (ok)
-        return text;
-    free(text);
+    struct text_stream stream;
+    if (text_stream_open(&stream, error) && print_gaps(stream.file, results, error))
+        return text_stream_finish(&stream, error);
+    text_stream_discard(&stream);
     return NULL;
 }

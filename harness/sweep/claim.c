@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "support/basics.h"
+#include "support/save.h"
 
 static bool names_this_file(const char *path, int descriptor)
 {
@@ -23,7 +23,7 @@ static bool lock(struct claim *claim, const char *lock_path, const char *path, s
     for (;;) {
         const int descriptor = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
         if (descriptor < 0)
-            return fail_input(error, "%s: cannot write: %s", path, strerror(errno));
+            return save_fail(path, error);
         const struct flock whole_file = {.l_type = F_WRLCK};
         if (fcntl(descriptor, F_SETLK, &whole_file) != 0 && (errno == EACCES || errno == EAGAIN)) {
             close(descriptor);
@@ -40,19 +40,20 @@ static bool lock(struct claim *claim, const char *lock_path, const char *path, s
 
 bool claim_take(struct claim *claim, const char *path, struct error *error)
 {
-    struct stat output;
-    if (stat(path, &output) == 0 && !S_ISREG(output.st_mode))
-        return fail_input(error, "%s: is not a regular file", path);
+    if (is_standard_output(path))
+        return fail_input(error, "-o needs a file, because results are saved as they come");
+    if (!save_check_regular(path, error))
+        return false;
 
     char resolved[PATH_MAX], lock_path[sizeof claim->lock_path];
     SET_TEXT(lock_path, "%s.lock", realpath(path, resolved) ? resolved : path);
     if (!lock(claim, lock_path, path, error))
         return false;
 
+    struct stat output;
     const bool exists = stat(path, &output) == 0;
     claim->has_content = exists && output.st_size > 0;
-    return !exists || access(path, W_OK) == 0 ||
-           fail_input(error, "%s: cannot write: %s", path, strerror(errno));
+    return !exists || access(path, W_OK) == 0 || save_fail(path, error);
 }
 
 void claim_release(struct claim *claim)

@@ -42,7 +42,7 @@ SMALL=(--db-size 50 --query-length '20,30')
 }
 
 @test "a write that fails leaves no file that looks whole" {
-    run -1 bash -c "trap '' XFSZ; ulimit -f 8; swbench generate --db-size 50 -o out"
+    run -1 bash -c "ulimit -f 8; swbench generate --db-size 50 -o out"
     contains "$output" 'out/database.fasta: cannot write'
     equals "$(ls out)" ''
 }

@@ -79,7 +79,7 @@ browse() {
     refuses 'in.json is a result file' report results -o in.json
     refuses 'results is a result file' report in.json -o results
     cmp in.json results
-    refuses 'cannot write missing/report.md' report in.json -o missing/report.md
+    refuses 'missing/report.md: cannot write' report in.json -o missing/report.md
 }
 
 @test "a report is not written under the name of an image or a PDF" {

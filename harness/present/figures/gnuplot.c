@@ -1,6 +1,7 @@
 #include "harness/present/figures/gnuplot.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,10 +56,21 @@ static bool run_process(const int streams[STREAM_COUNT], struct error *error)
     for (int i = 0; i < STREAM_COUNT; i++)
         posix_spawn_file_actions_adddup2(&actions, streams[i], i);
 
+    /* Its output counts against a file-size limit. Ignoring that, as we do, it would end well with
+     * part of an image. */
+    posix_spawnattr_t attributes;
+    sigset_t heeded;
+    sigemptyset(&heeded);
+    sigaddset(&heeded, SIGXFSZ);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &heeded);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+
     /* Given by name, the script is not taken for an interactive session. */
     char *const words[] = {"gnuplot", "--default-settings", "/dev/stdin", NULL};
     pid_t process;
-    const int problem = posix_spawnp(&process, words[0], &actions, NULL, words, environ);
+    const int problem = posix_spawnp(&process, words[0], &actions, &attributes, words, environ);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (problem == ENOENT)
         return fail(error, "gnuplot, which draws the figures, is not installed or not on the PATH "
@@ -76,11 +88,11 @@ static bool open_streams(int streams[STREAM_COUNT], const char *script, struct e
 {
     bool ok = true;
     for (int i = 0; i < STREAM_COUNT; i++) {
-        streams[i] = memfd_create("gnuplot", MFD_CLOEXEC);
-        ok = ok && streams[i] >= 0;
+        streams[i] = ok ? memfd_create("gnuplot", MFD_CLOEXEC) : -1;
+        ok = streams[i] >= 0;
     }
-    const size_t length = strlen(script);
-    if (!ok || pwrite(streams[STDIN_FILENO], script, length, 0) != (ssize_t)length)
+    if (!ok || dprintf(streams[STDIN_FILENO], "%s", script) < 0 ||
+        lseek(streams[STDIN_FILENO], 0, SEEK_SET) != 0)
         return fail(error, "cannot hand the script to gnuplot: %s", strerror(errno));
     return true;
 }

@@ -14,6 +14,7 @@
 #include "support/basics.h"
 #include "support/memory.h"
 #include "support/save.h"
+#include "support/text_stream.h"
 #include "support/utf8.h"
 
 const char *const plot_formats[] = {"svg", "png", "pdf", NULL};
@@ -21,9 +22,8 @@ const char *const plot_formats[] = {"svg", "png", "pdf", NULL};
 struct plot {
     const char *script;
     cJSON *variables; /* name -> text, number or array */
-    FILE *data;       /* writes to data_text */
-    char *data_text;
-    size_t data_size, row_count;
+    struct text_stream data;
+    size_t row_count;
     bool is_out_of_memory;
 };
 
@@ -34,13 +34,12 @@ struct plot *plot_new(const char *script, const char *columns, struct error *err
         return NULL;
     plot->script = script;
     plot->variables = cJSON_CreateObject();
-    plot->data = open_memstream(&plot->data_text, &plot->data_size);
-    if (!plot->variables || !plot->data) {
+    if (!plot->variables || !text_stream_open(&plot->data, error)) {
         error_set(error, ERROR_FAILED, "out of memory");
         plot_free(plot);
         return NULL;
     }
-    fprintf(plot->data, "# Columns: %s\n", columns);
+    fprintf(plot->data.file, "# Columns: %s\n", columns);
     return plot;
 }
 
@@ -48,9 +47,7 @@ void plot_free(struct plot *plot)
 {
     if (!plot)
         return;
-    if (plot->data)
-        fclose(plot->data);
-    free(plot->data_text);
+    text_stream_discard(&plot->data);
     cJSON_Delete(plot->variables);
     free(plot);
 }
@@ -132,16 +129,16 @@ static void write_number(FILE *file, double number)
 
 void plot_add_block(struct plot *plot, const char *comment)
 {
-    fputs(plot->row_count > 0 ? "\n\n# " : "# ", plot->data);
-    write_quoted(plot->data, comment);
-    fputc('\n', plot->data);
+    fputs(plot->row_count > 0 ? "\n\n# " : "# ", plot->data.file);
+    write_quoted(plot->data.file, comment);
+    fputc('\n', plot->data.file);
 }
 
 void plot_add_values(struct plot *plot, const double *values, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        write_number(plot->data, values[i]);
-        fputc(i + 1 < count ? '\t' : '\n', plot->data);
+        write_number(plot->data.file, values[i]);
+        fputc(i + 1 < count ? '\t' : '\n', plot->data.file);
     }
     plot->row_count++;
 }
@@ -186,7 +183,7 @@ static void write_script(FILE *file, const struct plot *plot, const char *format
                 "data = \"%s.dat\"\nimage_name = \"%s\"\n",
                 name, name, name);
     else
-        fprintf(file, "$rows << END\n%sEND\ndata = \"$rows\"\n", plot->data_text);
+        fprintf(file, "$rows << END\n%sEND\ndata = \"$rows\"\n", plot->data.text);
     fprintf(file, "image_format = \"%s\"\n", format);
     for (const cJSON *variable = plot->variables->child; variable; variable = variable->next)
         write_variable(file, variable);
@@ -196,20 +193,18 @@ static void write_script(FILE *file, const struct plot *plot, const char *format
 static char *compose_script(struct plot *plot, const char *format, const char *name,
                             struct error *error)
 {
-    char *script = NULL;
-    size_t size;
-    const bool is_whole = !plot->is_out_of_memory && fflush(plot->data) == 0 && !ferror(plot->data);
-    FILE *file = is_whole ? open_memstream(&script, &size) : NULL;
-    if (file) {
-        write_script(file, plot, format, name);
-        if (fclose(file) == 0) {
-            utf8_repair(script);
-            return script;
-        }
+    struct text_stream stream;
+    if (plot->is_out_of_memory) {
+        error_set(error, ERROR_FAILED, "out of memory");
+        return NULL;
     }
-    free(script);
-    error_set(error, ERROR_FAILED, "out of memory");
-    return NULL;
+    if (!text_stream_flush(&plot->data, error) || !text_stream_open(&stream, error))
+        return NULL;
+    write_script(stream.file, plot, format, name);
+    char *script = text_stream_finish(&stream, error);
+    if (script)
+        utf8_repair(script);
+    return script;
 }
 
 char *plot_render(struct plot *plot, const char *format, size_t *size, struct error *error)
@@ -250,7 +245,7 @@ static bool save_sources(struct plot *plot, const char *name, const struct plot_
     char *script = compose_script(plot, output->format, name, error);
     const bool ok = script &&
                     save_file(output->folder, name, "gp", script, strlen(script), error) &&
-                    save_file(output->folder, name, "dat", plot->data_text, plot->data_size, error);
+                    save_file(output->folder, name, "dat", plot->data.text, plot->data.size, error);
     free(script);
     return ok;
 }
@@ -259,9 +254,8 @@ bool is_image_name(const char *path)
 {
     static const char *const extensions[] = {".svg",  ".png", ".pdf", ".jpg",  ".jpeg", ".gif",
                                              ".webp", ".bmp", ".tif", ".tiff", ".eps",  ".ps"};
-    const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < COUNT_OF(extensions); i++)
-        if (strcasecmp(dot, extensions[i]) == 0)
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (has_extension(path, extensions[i]))
             return true;
     return false;
 }
@@ -276,7 +270,7 @@ bool plot_save(struct plot *plot, const char *name, const struct plot_output *ou
             error, "-o %s: name a folder for the figures, and choose svg, png or pdf with --format",
             output->folder);
     /* The sources come first, so that they can be drawn elsewhere if gnuplot is missing here. */
-    if (!make_folder(output->folder, error) ||
+    if (!save_check_folder(output->folder, error) || !make_folder(output->folder, error) ||
         (output->keep_data && !save_sources(plot, name, output, error)))
         return false;
     size_t size;

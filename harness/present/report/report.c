@@ -8,6 +8,7 @@
 #include "support/basics.h"
 #include "support/display.h"
 #include "support/message.h"
+#include "support/text_stream.h"
 #include "support/utf8.h"
 
 static void write_caution(void *context, const char *text, bool is_grave)
@@ -168,16 +169,15 @@ static bool write_report(struct document *document, const struct study_input *in
 char *report_compose(const struct study_input *input, const struct document_format *format,
                      struct error *error)
 {
-    char *text = NULL;
-    size_t size;
-    struct document document = {.format = format, .file = open_memstream(&text, &size)};
-    bool ok = document.file ? write_report(&document, input, error) : fail(error, "out of memory");
-    if (document.file && fclose(document.file) != 0 && ok)
-        ok = fail(error, "out of memory");
-    if (!ok) {
-        free(text);
+    struct text_stream stream;
+    if (!text_stream_open(&stream, error))
+        return NULL;
+    if (!write_report(&(struct document){.format = format, .file = stream.file}, input, error)) {
+        text_stream_discard(&stream);
         return NULL;
     }
-    utf8_repair(text);
+    char *text = text_stream_finish(&stream, error);
+    if (text)
+        utf8_repair(text);
     return text;
 }
