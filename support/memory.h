@@ -15,7 +15,7 @@ void *allocate_aligned(size_t count, size_t size, struct error *error);
  * are not zeroed. On failure the array is unchanged. */
 bool reserve(void *array, size_t *capacity, size_t count, size_t size, struct error *error);
 
-/* The machine's memory. Linux grants more, and kills the process minutes later when it is used. */
+/* The machine's memory. A forecast needs `memory_limit` instead. */
 size_t physical_memory_bytes(void);
 
 /* printf into a new string. */

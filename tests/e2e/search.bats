@@ -126,5 +126,5 @@ scores() {
     swbench generate --db-size 15000 >huge.fa
     truncate --size 8T huge.fa
     run -2 swbench search --query q.fa --db huge.fa
-    [[ $output == 'swbench: huge.fa: its sequences need over '*' GB of memory, of '*' GB here' ]]
+    [[ $output == 'swbench: huge.fa: its sequences need over '*' GB of memory, of '*' GB '* ]]
 }

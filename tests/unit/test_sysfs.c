@@ -1,14 +1,12 @@
 /* The sensors that Linux shows as files, against a folder laid out like /sys. */
-#include <ftw.h>
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "harness/probes/sensor_source.h"
 #include "support/basics.h"
+#include "tests/support/fake_root.h"
 #include "tests/support/test.h"
 
 #define RAPL "class/powercap/intel-rapl:"
@@ -16,27 +14,11 @@
 
 static const struct device_info cpu = {.type = "cpu"};
 static const struct device_info card = {.type = "gpu", .pci_address = "0000:03:00.0"};
-static char root[PATH_MAX];
-
-static void put(const char *file, const char *line)
-{
-    char path[PATH_MAX];
-    SET_TEXT(path, "%s/%s", root, file);
-    for (char *slash = path + strlen(root); (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
-    FILE *stream = fopen(path, "w");
-    assert_non_null(stream);
-    fprintf(stream, "%s\n", line);
-    fclose(stream);
-}
 
 static struct sensors *open_sensors(const struct device_info *device)
 {
     struct error error;
-    struct sensors *sensors = sensors_open(device, root, &error);
+    struct sensors *sensors = sensors_open(device, fake_root, &error);
     assert_ok(sensors, error);
     return sensors;
 }
@@ -45,7 +27,7 @@ static double energy_j(const struct device_info *device)
 {
     struct error error;
     struct sensor_source source;
-    assert_ok(sysfs_source_open(&source, device, root, &error), error);
+    assert_ok(sysfs_source_open(&source, device, fake_root, &error), error);
     const double energy = source.read_energy_j(source.state);
     source.close(source.state);
     return energy;
@@ -100,7 +82,7 @@ static void an_energy_counter_may_start_over(void **state)
     put(RAPL "0/max_energy_range_uj", "10000000");
     struct error error;
     struct sensor_source source;
-    assert_ok(sysfs_source_open(&source, &cpu, root, &error), error);
+    assert_ok(sysfs_source_open(&source, &cpu, fake_root, &error), error);
     const double before_j = source.read_energy_j(source.state);
     put(RAPL "0/energy_uj", "3000000");
     assert_true(source.read_energy_j(source.state) - before_j == 4);
@@ -185,25 +167,6 @@ static void an_intel_gpu_is_read_through_xe(void **state)
     put(CARD "hwmon/hwmon2/name", "xe");
     put(CARD "hwmon/hwmon2/energy2_input", "5000000");
     assert_intel_gpu(CARD "tile0/gt0/freq0/act_freq", CARD "tile0/gt0/freq0/throttle/status");
-}
-
-static int make_root(void **state)
-{
-    (void)state;
-    SET_TEXT(root, "%s/swbench-sysfs-XXXXXX", P_tmpdir);
-    return !mkdtemp(root);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
-static int remove_root(void **state)
-{
-    (void)state;
-    return nftw(root, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
 #define TEST(function) cmocka_unit_test_setup_teardown(function, make_root, remove_root)

@@ -9,6 +9,7 @@
 
 #include "support/basics.h"
 #include "support/memory.h"
+#include "support/memory_limit.h"
 #include "support/random.h"
 #include "workloads/smith_waterman/swissprot.h"
 
@@ -236,10 +237,10 @@ static bool check_memory(long size, struct error *error)
 {
     const double bytes_per_subject = 410;
     const double needed_gb = (double)size * bytes_per_subject / 1e9;
-    const double present_gb = (double)physical_memory_bytes() / 1e9;
-    return needed_gb <= present_gb ||
-           fail_input(error, "a database of %ld sequences needs %.0f GB of memory, of %.0f GB here",
-                      size, needed_gb, present_gb);
+    const struct memory_limit limit = memory_limit();
+    return needed_gb <= limit.bytes / 1e9 ||
+           fail_input(error, "a database of %ld sequences needs %.1f GB of memory, of %.1f GB %s",
+                      size, needed_gb, limit.bytes / 1e9, limit.source);
 }
 
 bool generate_database(struct sequence_set *set, long size, uint64_t seed,

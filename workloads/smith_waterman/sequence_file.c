@@ -6,6 +6,7 @@
 #include "support/basics.h"
 #include "support/lines.h"
 #include "support/memory.h"
+#include "support/memory_limit.h"
 #include "support/terminal.h"
 #include "workloads/smith_waterman/census.h"
 #include "workloads/smith_waterman/lookalikes.h"
@@ -37,7 +38,8 @@ struct reader {
     struct title title;
     struct census census;
     size_t first_dot_line;
-    double earlier_files_bytes, memory_bytes;
+    double earlier_files_bytes;
+    struct memory_limit memory;
 };
 
 static void fill_codes(uint8_t codes[UCHAR_MAX + 1], const struct scoring *scoring, enum dots dots)
@@ -138,9 +140,10 @@ static bool check_memory(const struct reader *reader, struct error *error)
     if (progress.done >= FORECAST_AFTER_BYTES)
         needed_bytes += (needed_bytes - reader->earlier_files_bytes) *
                         ((double)progress.total / (double)progress.done - 1) / 2;
-    return needed_bytes <= reader->memory_bytes ||
-           fail_input(error, "%s: its sequences need over %.1f GB of memory, of %.1f GB here",
-                      reader->lines.name, needed_bytes / 1e9, reader->memory_bytes / 1e9);
+    return needed_bytes <= reader->memory.bytes ||
+           fail_input(error, "%s: its sequences need over %.1f GB of memory, of %.1f GB %s",
+                      reader->lines.name, needed_bytes / 1e9, reader->memory.bytes / 1e9,
+                      reader->memory.source);
 }
 
 static bool check_alphabet(const struct reader *reader, struct error *error)
@@ -314,7 +317,7 @@ bool sequence_file_read(struct sequence_set *set, const char *path, const struct
                             .scoring = scoring,
                             .reading = reading,
                             .earlier_files_bytes = bytes_of(set),
-                            .memory_bytes = (double)physical_memory_bytes()};
+                            .memory = memory_limit()};
     const size_t earlier_residues = set->residue_count;
     fill_codes(reader.codes, scoring, reading.dots);
     const bool ok = lines_open(&reader.lines, path, error) && find_first_header(&reader, error) &&
