@@ -74,5 +74,6 @@ void answer_hash(const struct input *input, const void *answer, char hash[HASH_T
 
 bool audit_is_over(const struct audit *audit)
 {
-    return audit->fault[0] || interrupt_pending();
+    return audit->fault[0] || interrupt_pending() ||
+           (audit->deadline_s > 0 && now_s() > audit->deadline_s);
 }

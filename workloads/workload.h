@@ -59,6 +59,7 @@ struct audit {
     const struct task *task;
     const void *answer;
     double work, work_max;   /* recomputed so far, and about the most that may be */
+    double deadline_s;       /* by `now_s`; 0 is none */
     char fault[REASON_SIZE]; /* empty until something is found wrong */
 };
 
@@ -136,5 +137,6 @@ const struct task **input_tasks_by_size(const struct input *input, struct error 
 /* The hash of an answer; for an exact workload, a record's checksum. */
 void answer_hash(const struct input *input, const void *answer, char hash[HASH_TEXT_SIZE]);
 
-/* Whether a verifier should stop: it has found a fault, or we are interrupted. */
+/* Whether a verifier should stop: it has found a fault, its time is up, or we are interrupted. It
+ * should ask several times a second, and find no fault with what it left unfinished. */
 bool audit_is_over(const struct audit *audit);

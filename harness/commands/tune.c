@@ -75,6 +75,7 @@ static bool tune_target(struct job *job, const struct target *target, struct err
 static bool tune_devices(struct job *job, struct error *error)
 {
     const struct targets *targets = &job->setup.targets;
+    job->verifier.limit_s = method_verifying_limit_s(&job->setup.method);
     interrupt_catch();
     for (size_t i = 0; i < targets->count; i++)
         if (target_is_tunable(&targets->items[i]) && !tune_target(job, &targets->items[i], error))

@@ -87,14 +87,16 @@ bool trial_rehearse(struct trial *trial, struct error *error)
     if (!verifier_check(runner->verifier, trial->task, worker_answer(runner->worker), result.hash,
                         fault, error))
         return false;
-    runner->lost_s += now_s() - start_s;
+    const bool is_unverified = verifier_gave_up(runner->verifier, trial->task, result.hash);
+    if (!is_unverified) /* or every further task would waste as much */
+        runner->lost_s += now_s() - start_s;
     const struct workload *workload = runner->target->workload;
     if (workload->is_exact && trial->starts && strcmp(result.hash, trial->latest.hash) != 0)
         trial_end(trial, STATUS_WRONG, "%s%s%s",
                   workload_phrase(workload, "the {answers} changed between repeats").text,
                   fault[0] ? ": " : "", fault);
     else if (fault[0])
-        trial_end(trial, STATUS_WRONG, "%s", fault);
+        trial_end(trial, is_unverified ? STATUS_SKIPPED : STATUS_WRONG, "%s", fault);
 
     if (!trial->starts)
         trial->compile_s = result.configure_s;

@@ -18,6 +18,7 @@ struct verdict {
     char hash[HASH_TEXT_SIZE];      /* the accepted one, or empty */
     uint64_t *block_hashes;         /* of its answer; NULL if it was adopted */
     char retracted[HASH_TEXT_SIZE]; /* the one accepted before it, if that proved wrong */
+    char abandoned[HASH_TEXT_SIZE]; /* one that took too long to check */
     const char *retraction;         /* why, for `workload_phrase` */
     bool is_disputed;               /* the accepted one passes nothing until that is settled */
 };
@@ -146,10 +147,31 @@ static void explain(const struct verdict *verdict, const struct task *task,
              workload_phrase(task->input->workload, verdict->retraction).text);
 }
 
+static bool examine(const struct verifier *verifier, struct audit *audit, struct verdict *verdict,
+                    const char *hash, struct error *error)
+{
+    const struct workload *workload = audit->task->input->workload;
+    if (strcmp(hash, verdict->abandoned) != 0) {
+        audit->deadline_s = verifier->limit_s > 0 ? now_s() + verifier->limit_s : 0;
+        if (!workload->verify(audit, error) || !interrupt_check(error))
+            return false;
+        if (audit->fault[0])
+            return true;
+        if (!audit_is_over(audit)) {
+            audit->deadline_s = 0; /* one side of a dispute is wrong, and that must not be missed */
+            return !workload->is_exact || !verdict->hash[0] ||
+                   settle_dispute(audit, verdict, error);
+        }
+    }
+    SET_TEXT(verdict->abandoned, "%s", hash);
+    SET_TEXT(audit->fault, "verifying it takes more than %g s (--budget, --timeout)",
+             verifier->limit_s);
+    return true;
+}
+
 bool verifier_check(struct verifier *verifier, const struct task *task, const void *answer,
                     const char *hash, char fault[REASON_SIZE], struct error *error)
 {
-    const struct workload *workload = task->input->workload;
     struct verdict *verdict = verdict_for(verifier, task, error);
     fault[0] = '\0';
     if (!verdict)
@@ -162,10 +184,7 @@ bool verifier_check(struct verifier *verifier, const struct task *task, const vo
     const bool is_new = strcmp(hash, verdict->hash) != 0;
     struct audit audit = {task, answer,
                           .work_max = verifier->work_max > 0 ? verifier->work_max : INFINITY};
-    if (is_new && !workload->verify(&audit, error))
-        return false;
-    if (is_new && workload->is_exact && verdict->hash[0] && !audit_is_over(&audit) &&
-        !settle_dispute(&audit, verdict, error))
+    if (is_new && !examine(verifier, &audit, verdict, hash, error))
         return false;
     if (audit_is_over(&audit)) {
         snprintf(fault, REASON_SIZE, "%s", audit.fault);
@@ -174,6 +193,18 @@ bool verifier_check(struct verifier *verifier, const struct task *task, const vo
     if (verdict->is_disputed)
         explain(verdict, task, fault);
     return (!is_new && verdict->block_hashes) || accept(&audit, verdict, hash, error);
+}
+
+bool verifier_gave_up(const struct verifier *verifier, const struct task *task, const char *hash)
+{
+    const struct verdict *verdict = find_verdict(verifier, task);
+    return verdict && strcmp(hash, verdict->abandoned) == 0;
+}
+
+bool verifier_has_seen_dispute(const struct verifier *verifier, const struct task *task)
+{
+    const struct verdict *verdict = find_verdict(verifier, task);
+    return verdict && verdict->retraction;
 }
 
 bool verifier_adopt(struct verifier *verifier, const struct task *task, const char *checksum,

@@ -11,6 +11,7 @@
 /* Starts zeroed. The inputs must outlive it. */
 struct verifier {
     double work_max; /* about the most that one check may recompute; 0 is no limit */
+    double limit_s;  /* after which a check is abandoned; likewise */
     struct verdicts *inputs;
 };
 
@@ -20,9 +21,15 @@ void verifier_free(struct verifier *verifier);
 bool verifier_check(struct verifier *verifier, const struct task *task, const void *answer,
                     const char *hash, char fault[REASON_SIZE], struct error *error);
 
+/* Whether this answer did not pass only because checking it took too long. */
+bool verifier_gave_up(const struct verifier *verifier, const struct task *task, const char *hash);
+
 /* Accepts the checksum of an answer that an earlier run verified. */
 bool verifier_adopt(struct verifier *verifier, const struct task *task, const char *checksum,
                     struct error *error);
+
+/* Until two of a task's answers have differed, nothing is retracted. */
+bool verifier_has_seen_dispute(const struct verifier *verifier, const struct task *task);
 
 /* Whether an answer that passed earlier has since proved wrong, and if so why. */
 bool verifier_retracts(const struct verifier *verifier, const struct task *task, const char *hash,

@@ -37,6 +37,7 @@ const struct field record_fields[] = {
     {RECORD(dataset_id, FIELD_TEXT)},
     {RECORD(dataset_size, FIELD_COUNT)},
     {RECORD(batch, FIELD_INT)},
+    {RECORD(position, FIELD_INT), .is_late = true},
 
     {RECORD(backend, FIELD_TEXT), .is_required = true},
     {RECORD(is_gpu_api, FIELD_FLAG), .is_late = true},

@@ -8,6 +8,7 @@
 
 #include "harness/results/fields.h"
 #include "support/basics.h"
+#include "support/growing_file.h"
 #include "support/json.h"
 #include "support/memory.h"
 
@@ -164,26 +165,61 @@ static int version_of(const struct results *results)
     return results_workload(results) == workloads[0] ? 1 : SCHEMA_VERSION;
 }
 
-static bool fill_document(cJSON *document, const struct results *results)
+/* Deletes `entry`, which is NULL if memory ran out. */
+static bool print_entry(FILE *out, cJSON *entry, size_t index, struct error *error)
 {
-    const cJSON *version = cJSON_AddNumberToObject(document, "schema_version", version_of(results));
-    cJSON *runs = cJSON_AddArrayToObject(document, "runs");
-    cJSON *records = cJSON_AddArrayToObject(document, "records");
-    bool filled = version && runs && records;
-    for (size_t i = 0; filled && i < results->run_count; i++) {
-        const struct run *run = &results->runs[i];
-        filled = cJSON_AddItemToArray(runs, fields_to_json(run_fields, run, run->unknown));
+    char *text = json_print(entry, error);
+    cJSON_Delete(entry);
+    if (!text)
+        return false;
+    fputs(index > 0 ? ", " : "", out);
+    for (char *rest = text; rest;) {
+        fputs(strsep(&rest, "\n"), out);
+        fputs(rest ? "\n\t\t" : "", out);
     }
-    for (size_t i = 0; filled && i < results->record_count; i++)
-        filled = cJSON_AddItemToArray(records, record_to_json(&results->records[i]));
-    return filled;
+    free(text);
+    return true;
+}
+
+static bool print_opening(FILE *out, const struct results *results, struct error *error)
+{
+    fprintf(out, "{\n\t\"schema_version\":\t%d,\n\t\"runs\":\t[", version_of(results));
+    for (size_t i = 0; i < results->run_count; i++) {
+        const struct run *run = &results->runs[i];
+        if (!print_entry(out, fields_to_json(run_fields, run, run->unknown), i, error))
+            return false;
+    }
+    fputs("],\n\t\"records\":\t[", out);
+    return true;
+}
+
+static const char ENDING[] = "]\n}\n";
+
+static bool print_records(FILE *out, const void *context, size_t first, struct error *error)
+{
+    const struct results *results = context;
+    bool ok = first > 0 || print_opening(out, results, error);
+    for (size_t i = first; ok && i < results->record_count && !ferror(out); i++)
+        ok = print_entry(out, record_to_json(&results->records[i]), i, error);
+    return ok;
+}
+
+static bool print_results(FILE *out, const void *results, struct error *error)
+{
+    if (!print_records(out, results, 0, error))
+        return false;
+    fputs(ENDING, out);
+    return true;
 }
 
 bool results_write(const struct results *results, const char *path, struct error *error)
 {
-    cJSON *document = cJSON_CreateObject();
-    const bool written = fill_document(document, results) ? json_write_file(document, path, error)
-                                                          : fail(error, "out of memory");
-    cJSON_Delete(document);
-    return written;
+    return save(path, (struct content){print_results, results}, error);
+}
+
+bool results_write_new(const struct results *results, struct growing_file *file, const char *path,
+                       struct error *error)
+{
+    const struct growing_list list = {print_records, results, results->record_count, ENDING};
+    return growing_file_save(file, path, &list, error);
 }

@@ -55,7 +55,8 @@ struct record {
     uint64_t size, work;
     char *dataset_id;
     uint64_t dataset_size;
-    int batch; /* from 1; configurations of a run that share it were sampled in turn */
+    int batch;    /* from 1; configurations of a run that share it were sampled in turn */
+    int position; /* from 1, in the plan or its shard */
 
     char *backend;
     bool is_gpu_api;
@@ -128,6 +129,12 @@ bool results_read_all(struct results *results, char *const *paths, size_t path_c
 
 /* Replaces the file in one step: whatever happens, it holds the old content or the new. */
 bool results_write(const struct results *results, const char *path, struct error *error);
+
+/* The same, at the cost of the records that were appended since the last call. If anything else
+ * has changed, the file must be reset first. */
+struct growing_file;
+bool results_write_new(const struct results *results, struct growing_file *file, const char *path,
+                       struct error *error);
 
 /* A shallow copy with what a file repeats for earlier releases' sake. */
 struct record record_as_filed(const struct record *record);

@@ -38,6 +38,24 @@ static double unfinished_s(const struct batch *batch, const struct target_state 
     return seconds;
 }
 
+void batch_learn_overhead(const struct batch *batch, double elapsed_s)
+{
+    size_t measured = 0;
+    for (const struct member *member = batch->members; member < batch->members + batch->count;
+         member++) {
+        const struct trial *trial = &member->trial;
+        if (trial->status == STATUS_TIMEOUT || (trial->status != STATUS_OK && trial->starts))
+            return; /* time lost to a failure says nothing of what is to come */
+        if (trial->status != STATUS_OK)
+            continue;
+        const double runs = 1 + (double)trial->sample_count;
+        elapsed_s -= trial->compile_s + runs * trial_wall_s(trial).median;
+        measured++;
+    }
+    if (measured > 0)
+        tally_add(&batch->sweep->overhead, MAX(elapsed_s, 0), measured);
+}
+
 static void show_progress(struct batch *batch, const struct member *member)
 {
     struct sweep *sweep = batch->sweep;
@@ -47,9 +65,11 @@ static void show_progress(struct batch *batch, const struct member *member)
         const struct target_state *state = &sweep->states[i];
         if (state->end == 0) /* it has no part in this shard */
             continue;
-        const double least_s = unfinished_s(batch, state) + later_work(state, plan).cost_s;
+        const struct outlook later = later_work(state, plan);
+        const double least_s = unfinished_s(batch, state) + later.cost_s;
         if (least_s > 0 || state->next < state->end)
-            left_s += pace_time_left_s(&state->pace, least_s);
+            left_s += pace_time_left_s(&state->pace, least_s) +
+                      (double)later.count * tally_mean(&sweep->overhead);
     }
 
     const struct configuration *configuration = member->configuration;
@@ -72,26 +92,14 @@ void batch_tick(struct batch *batch, struct member *member)
         show_progress(batch, member);
 }
 
-/* What the members before `end` still need, at the least, of this target's time. */
-static double reserved_s(const struct batch *batch, const struct member *end,
-                         const struct target_state *state)
+static double time_left_s(const struct member *member)
 {
-    double seconds = 0;
-    for (const struct member *member = batch->members; member < end; member++)
-        if (member->state == state && member->trial.status == STATUS_OK)
-            seconds += member->trial.expected_s * pace_further_runs(&state->pace);
-    return seconds;
+    return member->configuration->limit_s - member->state->pace.spent_s - member->state->reserved_s;
 }
 
-static double time_left_s(const struct batch *batch, const struct member *member)
+static void skip_if_too_slow(struct member *member, double cost_s)
 {
-    return member->configuration->limit_s - member->state->pace.spent_s -
-           reserved_s(batch, member, member->state);
-}
-
-static void skip_if_too_slow(const struct batch *batch, struct member *member, double cost_s)
-{
-    const double left_s = time_left_s(batch, member);
+    const double left_s = time_left_s(member);
     if (member->trial.status != STATUS_OK || cost_s <= left_s)
         return;
     char cost[32], left[32];
@@ -107,7 +115,7 @@ static bool estimate(struct batch *batch, struct member *member, struct error *e
 {
     const struct configuration *configuration = member->configuration;
     struct pace *pace = &member->state->pace;
-    const double left_s = time_left_s(batch, member);
+    const double left_s = time_left_s(member);
     const bool can_compile = pace_compile_s(pace, configuration) < left_s;
     if (can_compile && !pace_knows(pace, configuration) &&
         pace_cost_s(pace, configuration) > left_s) {
@@ -117,7 +125,7 @@ static bool estimate(struct batch *batch, struct member *member, struct error *e
     }
     member->trial.expected_s = pace_run_s(pace, configuration);
     if (!can_compile || pace_knows(pace, configuration))
-        skip_if_too_slow(batch, member, pace_cost_s(pace, configuration));
+        skip_if_too_slow(member, pace_cost_s(pace, configuration));
     return true;
 }
 
@@ -166,7 +174,9 @@ static bool admit(struct batch *batch, struct member *member, struct error *erro
     /* A slight overrun is better than throwing the set-up away. */
     const double cost_s = trial->expected_s * pace_further_runs(pace);
     if (cost_s > configuration->limit_s / 4)
-        skip_if_too_slow(batch, member, cost_s);
+        skip_if_too_slow(member, cost_s);
+    if (trial->status == STATUS_OK)
+        member->state->reserved_s += cost_s;
     return true;
 }
 
@@ -175,8 +185,8 @@ static double allowance_s(const struct batch *batch)
 {
     const struct plan *plan = batch->sweep->plan;
     const struct target_state *state = batch->members[0].state;
-    const double spare_s = target_spare_s(state, plan, plan->inputs.method.budget_s) -
-                           reserved_s(batch, batch->members + batch->count, state);
+    const double spare_s =
+        target_spare_s(state, plan, plan->inputs.method.budget_s) - state->reserved_s;
     return MIN(MAX(spare_s, 0) / (double)(later_work(state, plan).batches + 2), REFINING_LIMIT_S);
 }
 
@@ -248,6 +258,7 @@ bool batch_measure(struct batch *batch, struct error *error)
         return false;
 
     for (struct member *member = batch->members; member < batch->members + batch->count; member++) {
+        member->state->reserved_s = 0;
         trial_review(&member->trial);
         pace_learn_speed(&member->state->pace, member->configuration, &member->trial);
     }

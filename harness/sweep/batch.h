@@ -7,7 +7,8 @@
 /* What a sweep keeps for each target. */
 struct target_state {
     struct pace pace;
-    size_t next, end; /* its configurations that are still to come, in the plan */
+    size_t next, end;  /* its configurations that are still to come, in the plan */
+    double reserved_s; /* the least that its admitted members of this batch still need */
 
     /* A ceiling depends on the kernel and on the threads, not on the task. */
     struct ceiling {
@@ -32,6 +33,8 @@ struct sweep {
     size_t runner_count, runner_capacity;
     struct verifier verifier;
     struct progress progress;
+    bool *was_recorded;    /* before a --resume, for each configuration */
+    struct tally overhead; /* of measured configurations: time that is not running or compiling */
     size_t done;
     double charged_until_s;
 };
@@ -47,6 +50,9 @@ bool batch_measure(struct batch *batch, struct error *error);
 
 /* Adds counters, power and the ceiling to the ok members' records, which are in the same order. */
 bool batch_add_extras(struct batch *batch, struct record *records, struct error *error);
+
+/* Learns, from a finished batch that took this long, what time the pace does not foresee. */
+void batch_learn_overhead(const struct batch *batch, double elapsed_s);
 
 /* Charges the time since the last call to this member's target, and shows progress. */
 void batch_tick(struct batch *batch, struct member *member);

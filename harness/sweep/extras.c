@@ -44,13 +44,14 @@ static void add_power(const struct plan *plan, struct member *member, bool is_fa
 {
     struct trial *trial = &member->trial;
     const enum energy_scope scope = plan->inputs.method.energy;
-    const double spare_s = target_spare_s(member->state, plan, member->configuration->limit_s);
     struct error cause;
     double watts = NAN;
     const char *reason = NULL;
     if (scope == ENERGY_NONE || (scope == ENERGY_BEST && !is_fastest)) {
         reason = "not asked for (--energy)";
-    } else if (scope == ENERGY_BEST && spare_s < MAX(POWER_PASS_S, trial->expected_s)) {
+    } else if (scope == ENERGY_BEST &&
+               target_spare_s(member->state, plan, member->configuration->limit_s) <
+                   MAX(POWER_PASS_S, trial->expected_s)) {
         reason = "the time budget was spent (--budget)";
     } else if (!worker_measure_power(trial->runner->worker, &trial->request, trial->task, &watts,
                                      &cause)) {
@@ -65,6 +66,12 @@ static bool shares_ceiling(const struct record *record, const char *kernel, int 
     return strcmp(record->kernel, kernel) == 0 && record->tunables[TUNABLE_THREADS] == threads;
 }
 
+/* Peers are neighbours in the plan. */
+static bool are_peers(const struct trial *a, const struct trial *b)
+{
+    return a->runner == b->runner && a->task == b->task;
+}
+
 /* The ok member with the same device and task that ran fastest, of all or of those that share
  * this one's ceiling. */
 static size_t fastest_peer(const struct batch *batch, const struct record *records, size_t index,
@@ -72,11 +79,11 @@ static size_t fastest_peer(const struct batch *batch, const struct record *recor
 {
     const struct trial *trial = &batch->members[index].trial;
     const struct record *record = &records[index];
-    size_t fastest = index;
-    for (size_t i = 0; i < batch->count; i++) {
-        const struct trial *other = &batch->members[i].trial;
-        if (other->runner == trial->runner && other->task == trial->task &&
-            records[i].rate.median > records[fastest].rate.median &&
+    size_t fastest = index, first = index;
+    while (first > 0 && are_peers(&batch->members[first - 1].trial, trial))
+        first--;
+    for (size_t i = first; i < batch->count && are_peers(&batch->members[i].trial, trial); i++) {
+        if (records[i].rate.median > records[fastest].rate.median &&
             (!same_ceiling ||
              shares_ceiling(&records[i], record->kernel, record->tunables[TUNABLE_THREADS])))
             fastest = i;

@@ -1,5 +1,6 @@
 #include "harness/sweep/journal.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness/sweep/run_entry.h"
@@ -102,14 +103,54 @@ static bool check_earlier(const struct journal *journal, const struct inventory 
     return ok;
 }
 
-static bool has_work_left(const struct journal *journal)
+/* The first release's records have no position, but stand in the plan's order. */
+static void number_records(struct results *results, const struct plan *plan)
 {
-    const struct results *results = &journal->results;
-    for (size_t i = 0; i < results->record_count; i++)
-        if (journal_would_retry(journal, &results->records[i]))
-            return true;
-    const size_t previous = results->run_count > 1 ? results->run_count - 2 : 0;
-    return !results->runs[previous].complete;
+    size_t next = 0;
+    for (struct record *record = results->records;
+         record < results->records + results->record_count; record++) {
+        while (next < plan->count && plan->configurations[next].batch < record->batch)
+            next++;
+        if (record->position == 0)
+            record->position = (int)next + 1;
+        next = (size_t)record->position;
+    }
+}
+
+static bool check_positions(const struct journal *journal, const struct plan *plan,
+                            struct error *error)
+{
+    for (size_t i = 0; i < journal->results.record_count; i++) {
+        const struct record *record = &journal->results.records[i];
+        if ((size_t)record->position > plan->count ||
+            plan->configurations[record->position - 1].batch != record->batch)
+            return fail_input(error, "cannot resume %s: records[%zu] has no place in the plan",
+                              journal->path, i);
+    }
+    return true;
+}
+
+static bool was_skipped_under_smaller_budget(const struct results *results,
+                                             const struct record *record)
+{
+    const struct run *then = results_find_run(results, record->run);
+    const struct run *now = &results->runs[results->run_count - 1];
+    return record->status == STATUS_SKIPPED &&
+           json_number(then->method, "budget_s") < json_number(now->method, "budget_s");
+}
+
+static void drop_records_to_retry(struct results *results)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < results->record_count; i++) {
+        if (was_skipped_under_smaller_budget(results, &results->records[i]))
+            record_free(&results->records[i]);
+        else
+            results->records[kept++] = results->records[i];
+    }
+    for (size_t i = 0; kept < results->record_count && i < results->run_count; i++)
+        results->runs[i].complete = false;
+    results->record_count = kept;
 }
 
 bool journal_begin(struct journal *journal, const struct sweep_setup *setup,
@@ -122,56 +163,46 @@ bool journal_begin(struct journal *journal, const struct sweep_setup *setup,
     if (!run || !run_entry_fill(run, setup, plan, label, words, error) ||
         !check_earlier(journal, &setup->targets.inventory, error))
         return false;
-    if (has_work_left(journal))
+    number_records(results, plan);
+    if (!check_positions(journal, plan, error))
+        return false;
+    drop_records_to_retry(results);
+    if (results->run_count == 1 || !run[-1].complete || results->record_count < plan->count)
         return journal_save(journal, error);
     run_free(&results->runs[--results->run_count]);
     return true;
 }
 
-struct record *journal_find(const struct journal *journal, int batch, size_t member)
+bool journal_save(struct journal *journal, struct error *error)
 {
-    for (size_t i = 0; i < journal->results.record_count; i++)
-        if (journal->results.records[i].batch == batch && member-- == 0)
-            return &journal->results.records[i];
-    return NULL;
+    return results_write_new(&journal->results, &journal->file, journal->path, error);
 }
 
-bool journal_would_retry(const struct journal *journal, const struct record *record)
+void journal_note_change(struct journal *journal)
 {
-    const struct results *results = &journal->results;
-    const struct run *then = results_find_run(results, record->run);
-    const struct run *now = &results->runs[results->run_count - 1];
-    return record->status == STATUS_SKIPPED && then &&
-           json_number(then->method, "budget_s") < json_number(now->method, "budget_s");
+    growing_file_reset(&journal->file);
 }
 
-void journal_replace_retried(struct journal *journal, size_t first)
+static int by_position(const void *left, const void *right)
 {
-    struct results *results = &journal->results;
-    struct record *next = results->records + first, *end = results->records + results->record_count;
-    for (struct record *old = results->records; old < results->records + first && next < end; old++)
-        if (old->batch == next->batch && journal_would_retry(journal, old)) {
-            record_free(old);
-            *old = *next++;
-        }
-    memmove(results->records + first, next, (size_t)(end - next) * sizeof *next);
-    results->record_count = first + (size_t)(end - next);
-}
-
-bool journal_save(const struct journal *journal, struct error *error)
-{
-    return results_write(&journal->results, journal->path, error);
+    const struct record *a = left, *b = right;
+    return COMPARE(a->position, b->position);
 }
 
 bool journal_finish(struct journal *journal, struct error *error)
 {
-    for (size_t i = 0; i < journal->results.run_count; i++)
-        journal->results.runs[i].complete = true;
-    return journal_save(journal, error);
+    struct results *results = &journal->results;
+    for (size_t i = 0; i < results->run_count; i++)
+        results->runs[i].complete = true;
+    if (results->record_count > 0)
+        qsort(results->records, results->record_count, sizeof *results->records, by_position);
+    growing_file_reset(&journal->file);
+    return results_write(results, journal->path, error);
 }
 
 void journal_close(struct journal *journal)
 {
+    growing_file_reset(&journal->file);
     results_free(&journal->results);
     claim_release(&journal->claim);
 }

@@ -1,10 +1,10 @@
-/* The result file of a sweep under way. It is rewritten whole after every batch, so it is valid at
- * every moment. */
+/* The result file of a sweep under way. It grows by every batch, and is valid at every moment. */
 #pragma once
 
 #include "harness/results/results.h"
 #include "harness/sweep/claim.h"
 #include "harness/sweep/options.h"
+#include "support/growing_file.h"
 
 /* What to do with a file that exists. */
 enum journal_mode {
@@ -17,6 +17,7 @@ enum journal_mode {
 struct journal {
     const char *path;
     struct claim claim;
+    struct growing_file file;
     struct results results; /* the last run is the one under way */
     bool is_shard;          /* a scheduler may requeue it on any node of the same kind */
 };
@@ -26,22 +27,18 @@ bool journal_open(struct journal *journal, const char *path, enum journal_mode m
                   struct error *error);
 
 /* Checks that what was read is this plan's, from this machine; then, unless nothing is left to do,
- * adds a run and saves. `words` is the command line, ended by NULL. */
+ * adds a run, drops what a smaller budget skipped, and saves. `words` is the command line, ended by
+ * NULL. */
 bool journal_begin(struct journal *journal, const struct sweep_setup *setup,
                    const struct plan *plan, const char *label, char **words, struct error *error);
 
-/* The record of a batch's member, or NULL. They stand together, in the plan's order. */
-struct record *journal_find(const struct journal *journal, int batch, size_t member);
+/* Saves the records that were appended since the last save. */
+bool journal_save(struct journal *journal, struct error *error);
 
-/* Whether the record was skipped under a smaller budget than that of the run under way. */
-bool journal_would_retry(const struct journal *journal, const struct record *record);
+/* Call after changing a record that was saved. The next save then writes the whole file. */
+void journal_note_change(struct journal *journal);
 
-/* Moves the records from `first` on into the places of their batch's that would be retried. */
-void journal_replace_retried(struct journal *journal, size_t first);
-
-bool journal_save(const struct journal *journal, struct error *error);
-
-/* Marks the runs complete, and saves. */
+/* Marks the runs complete, puts the records in the plan's order, and saves. */
 bool journal_finish(struct journal *journal, struct error *error);
 
 void journal_close(struct journal *journal);

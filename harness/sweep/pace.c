@@ -4,10 +4,26 @@
 
 #include "support/basics.h"
 #include "support/interrupt.h"
+#include "support/random.h"
 
 /* In the workload's unit, the rates that we assume until we know better: about the slowest of each
  * kind. A probe is a second's work at the first. */
 static const double ASSUMED_CPU_RATE = 0.1, ASSUMED_ACCELERATOR_RATE = 10;
+
+enum {
+    OUTLOOK_SAMPLES = 512
+};
+
+void tally_add(struct tally *tally, double sum, size_t count)
+{
+    tally->sum += sum;
+    tally->count += count;
+}
+
+double tally_mean(const struct tally *tally)
+{
+    return tally->count ? tally->sum / (double)tally->count : 0;
+}
 
 bool pace_knows(const struct pace *pace, const struct configuration *configuration)
 {
@@ -17,9 +33,7 @@ bool pace_knows(const struct pace *pace, const struct configuration *configurati
 void pace_learn_compiling(struct pace *pace, const struct configuration *configuration,
                           double seconds)
 {
-    struct tally *tally = &pace->compiling[pace_knows(pace, configuration)];
-    tally->seconds += seconds;
-    tally->count++;
+    tally_add(&pace->compiling[pace_knows(pace, configuration)], seconds, 1);
 }
 
 static void learn_rate(struct pace *pace, const struct configuration *configuration, double rate)
@@ -34,6 +48,8 @@ void pace_learn_speed(struct pace *pace, const struct configuration *configurati
         return;
     const double wall_s = trial->sample_count ? trial_wall_s(trial).median : trial->expected_s;
     learn_rate(pace, configuration, (double)configuration->task->work / wall_s);
+    if (trial->sample_count)
+        tally_add(&pace->samples, (double)trial->sample_count, 1);
 }
 
 static bool time_probe(struct pace *pace, const struct configuration *configuration,
@@ -70,8 +86,7 @@ bool pace_probe(struct pace *pace, const struct configuration *configuration,
 
 double pace_compile_s(const struct pace *pace, const struct configuration *configuration)
 {
-    const struct tally *tally = &pace->compiling[pace_knows(pace, configuration)];
-    return tally->count ? tally->seconds / (double)tally->count : 0;
+    return tally_mean(&pace->compiling[pace_knows(pace, configuration)]);
 }
 
 double pace_run_s(const struct pace *pace, const struct configuration *configuration)
@@ -103,14 +118,27 @@ struct outlook pace_outlook(const struct pace *pace, const struct configuration 
                             size_t count)
 {
     struct outlook outlook = {0};
+    struct random random = {0};
     int batch = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double cost_s = pace_cost_s(pace, &configurations[i]);
-        if (pace->spent_s + outlook.cost_s + cost_s > configurations[i].limit_s)
+    /* One of each group of neighbours speaks for it: by lot, since settings recur in a cycle. */
+    const size_t group_size = DIVIDE_UP(count, OUTLOOK_SAMPLES);
+    for (size_t first = 0; first < count; first += group_size) {
+        const struct configuration *group = &configurations[first];
+        const size_t size = MIN(group_size, count - first);
+        const struct configuration *sample = &group[random_next(&random) % size];
+        const double cost_s = pace_cost_s(pace, sample);
+        const double room_s = sample->limit_s - pace->spent_s - outlook.cost_s;
+        if (cost_s > room_s)
             continue;
-        outlook.cost_s += cost_s;
-        outlook.batches += configurations[i].batch != batch;
-        batch = configurations[i].batch;
+        const size_t fitting =
+            (double)size * cost_s <= room_s ? size : MAX((size_t)(room_s / cost_s), 1);
+        const int last_batch = group[fitting - 1].batch;
+        outlook.cost_s += (double)fitting * cost_s;
+        outlook.count += fitting;
+        /* A shard's batches have gaps between their numbers. */
+        outlook.batches +=
+            MIN((size_t)(last_batch - group->batch) + (group->batch != batch), fitting);
+        batch = last_batch;
     }
     return outlook;
 }
@@ -123,5 +151,8 @@ double pace_time_left_s(const struct pace *pace, double least_s)
         return method->repeats ? MIN(least_s, budget_left_s) : budget_left_s;
     if (method->repeats)
         return least_s;
-    return MAX(least_s, MIN(budget_left_s, least_s * ROUNDS_MAX / SAMPLES_MIN));
+    const double samples = pace->samples.count ? tally_mean(&pace->samples) : ROUNDS_MAX;
+    const double least_runs = 1 + pace_further_runs(pace);
+    const double likely_s = least_s * (least_runs + samples - SAMPLES_MIN) / least_runs;
+    return MAX(least_s, MIN(budget_left_s, likely_s));
 }

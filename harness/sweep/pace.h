@@ -11,16 +11,21 @@ enum {
     RATES_KEPT = 64,  /* variants past this share their entries */
 };
 
+struct tally {
+    double sum;
+    size_t count;
+};
+void tally_add(struct tally *tally, double sum, size_t count);
+double tally_mean(const struct tally *tally); /* 0 if it is empty */
+
 /* Set `method` and zero the rest. */
 struct pace {
     const struct method *method;
     double spent_s;
     double latest_rate, variant_rates[RATES_KEPT]; /* work a second; 0 if unknown */
     /* Time spent compiling: for a variant's first task, and for its later ones. */
-    struct tally {
-        double seconds;
-        size_t count;
-    } compiling[2];
+    struct tally compiling[2];
+    struct tally samples; /* that configurations have needed */
 };
 
 /* Call before the same configuration's speed is learnt. */
@@ -48,10 +53,11 @@ double pace_further_runs(const struct pace *pace);
 /* The least that measuring it would take. */
 double pace_cost_s(const struct pace *pace, const struct configuration *configuration);
 
-/* The configurations among these that would fit in what is left of the device's limit. */
+/* The configurations among these that would fit in what is left of the device's limit. Of
+ * very many, it is an estimate from a sample, so that asking after each batch stays cheap. */
 struct outlook {
     double cost_s;
-    size_t batches;
+    size_t count, batches;
 };
 struct outlook pace_outlook(const struct pace *pace, const struct configuration *configurations,
                             size_t count);

@@ -185,6 +185,14 @@ size_t plan_target_end(const struct plan *plan, size_t first)
     return end;
 }
 
+double method_verifying_limit_s(const struct method *method)
+{
+    /* Limits that suit a fast device must leave the slow reference its usual sample. */
+    const double least_s = 3;
+    return MAX(method->timeout_s > 0 ? MIN(method->timeout_s, method->limit_s) : method->limit_s,
+               least_s);
+}
+
 struct worker_setup plan_worker_setup(const struct plan_inputs *inputs, const struct target *target,
                                       const struct input *input)
 {

@@ -27,6 +27,9 @@ struct method {
     } energy;
 };
 
+/* How long verifying one answer may take. */
+double method_verifying_limit_s(const struct method *method);
+
 /* What a plan is made from. It borrows all of this. */
 struct plan_inputs {
     const struct agenda *agenda;

@@ -146,8 +146,9 @@ static bool record_measurement(struct record *record, const struct trial *trial,
     return record_sensors(record, trial, error);
 }
 
-bool record_trial(struct results *results, const struct configuration *configuration,
-                  const struct trial *trial, double precision, struct error *error)
+bool record_trial(struct results *results, const struct plan *plan,
+                  const struct configuration *configuration, const struct trial *trial,
+                  struct error *error)
 {
     struct record *record = results_add_record(results, error);
     if (!record)
@@ -158,6 +159,7 @@ bool record_trial(struct results *results, const struct configuration *configura
     record->dataset_size = configuration->task->input->dataset_size;
     record->is_gpu_api = strcmp(device->backend->family, FAMILY_GPU) == 0;
     record->batch = configuration->batch;
+    record->position = (int)(configuration - plan->configurations) + 1;
     record->device.ordinal = configuration->device_ordinal;
     record->device.is_software = device->info.is_software;
     record->status = trial->status;
@@ -170,7 +172,8 @@ bool record_trial(struct results *results, const struct configuration *configura
            gather(trial, offsetof(struct sample, transfer_s), &record->transfer_s, error) &&
            gather(trial, offsetof(struct sample, waited_s), &record->waited_s, error) &&
            gather(trial, offsetof(struct sample, probe_s), &record->probe_s, error) &&
-           (trial->status != STATUS_OK || record_measurement(record, trial, precision, error));
+           (trial->status != STATUS_OK ||
+            record_measurement(record, trial, plan->inputs.method.precision, error));
 }
 
 void record_counters(struct record *record, const struct counter_values *values,

@@ -5,8 +5,9 @@
 #include "harness/sweep/plan.h"
 
 /* Appends the record of a trial that is over, to the last run. */
-bool record_trial(struct results *results, const struct configuration *configuration,
-                  const struct trial *trial, double precision, struct error *error);
+bool record_trial(struct results *results, const struct plan *plan,
+                  const struct configuration *configuration, const struct trial *trial,
+                  struct error *error);
 
 /* Each adds one more measurement to an ok record or, given a reason, says why there is none. */
 void record_counters(struct record *record, const struct counter_values *values,

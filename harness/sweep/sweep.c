@@ -20,17 +20,17 @@ static bool is_ok_result_of(const struct record *record, const char *id)
     return record->status == STATUS_OK && record->checksum && strcmp(record->workload_id, id) == 0;
 }
 
-/* New answers must agree with those from before a --resume. */
-static bool adopt_checksums(struct verifier *verifier, const struct input *inputs,
-                            const struct results *results, struct error *error)
+/* What was measured before a --resume is done, and new answers must agree with its answers. */
+static bool adopt_records(struct sweep *sweep, const struct results *earlier, struct error *error)
 {
-    for (const struct input *input = inputs; input; input = input->next)
-        for (const struct task *task = input->tasks; task < input->tasks + input->task_count;
-             task++)
-            for (size_t i = 0; i < results->record_count; i++)
-                if (is_ok_result_of(&results->records[i], task->id) &&
-                    !verifier_adopt(verifier, task, results->records[i].checksum, error))
-                    return false;
+    for (size_t i = 0; i < earlier->record_count; i++) {
+        const struct record *record = &earlier->records[i];
+        const struct task *task = sweep->plan->configurations[record->position - 1].task;
+        sweep->was_recorded[record->position - 1] = true;
+        if (is_ok_result_of(record, task->id) &&
+            !verifier_adopt(&sweep->verifier, task, record->checksum, error))
+            return false;
+    }
     return true;
 }
 
@@ -39,7 +39,8 @@ static bool open_sweep(struct sweep *sweep, const struct results *earlier, struc
     const struct plan *plan = sweep->plan;
     const struct plan_inputs *inputs = &plan->inputs;
     sweep->states = allocate(inputs->targets->count, sizeof *sweep->states, error);
-    if (!sweep->states)
+    sweep->was_recorded = allocate(plan->count, sizeof *sweep->was_recorded, error);
+    if (!sweep->states || !sweep->was_recorded)
         return false;
     for (size_t first = 0; first < plan->count; first = plan_target_end(plan, first)) {
         struct target_state *state = state_of(sweep, &plan->configurations[first]);
@@ -47,10 +48,8 @@ static bool open_sweep(struct sweep *sweep, const struct results *earlier, struc
         state->next = first;
         state->end = plan_target_end(plan, first);
     }
-    for (size_t i = 0; i < inputs->agenda->count; i++)
-        if (!adopt_checksums(&sweep->verifier, inputs->agenda->items[i].inputs, earlier, error))
-            return false;
-    return true;
+    sweep->verifier.limit_s = method_verifying_limit_s(&inputs->method);
+    return adopt_records(sweep, earlier, error);
 }
 
 static bool serves(const struct runner *runner, const struct configuration *configuration)
@@ -80,6 +79,7 @@ static void close_sweep(struct sweep *sweep)
     free(sweep->runners);
     verifier_free(&sweep->verifier);
     free(sweep->states);
+    free(sweep->was_recorded);
     progress_clear(&sweep->progress);
 }
 
@@ -113,14 +113,19 @@ static bool enlist(struct sweep *sweep, const struct configuration *configuratio
 }
 
 /* This batch's answers may have shown that those of an earlier one were wrong. */
-static bool review_records(const struct trial *trial, struct results *results, struct error *error)
+static bool review_records(const struct trial *trial, struct journal *journal, struct error *error)
 {
-    for (size_t i = 0; i < results->record_count; i++) {
-        struct record *record = &results->records[i];
+    const struct verifier *verifier = trial->runner->verifier;
+    if (!verifier_has_seen_dispute(verifier, trial->task))
+        return true;
+    for (size_t i = 0; i < journal->results.record_count; i++) {
+        struct record *record = &journal->results.records[i];
         char reason[REASON_SIZE];
-        if (is_ok_result_of(record, trial->task->id) &&
-            verifier_retracts(trial->runner->verifier, trial->task, record->checksum, reason) &&
-            !record_retract(record, STATUS_WRONG, reason, error))
+        if (!is_ok_result_of(record, trial->task->id) ||
+            !verifier_retracts(verifier, trial->task, record->checksum, reason))
+            continue;
+        journal_note_change(journal);
+        if (!record_retract(record, STATUS_WRONG, reason, error))
             return false;
     }
     return true;
@@ -140,28 +145,32 @@ static void tell_settings(struct batch *batch)
     }
 }
 
-static bool record_batch(struct batch *batch, struct results *results, struct error *error)
+static bool record_batch(struct batch *batch, struct journal *journal, struct error *error)
 {
+    struct results *results = &journal->results;
     const size_t first = results->record_count;
-    const double precision = batch->sweep->plan->inputs.method.precision;
     for (const struct member *member = batch->members; member < batch->members + batch->count;
          member++)
-        if (!review_records(&member->trial, results, error) ||
-            !record_trial(results, member->configuration, &member->trial, precision, error))
+        if (!review_records(&member->trial, journal, error) ||
+            !record_trial(results, batch->sweep->plan, member->configuration, &member->trial,
+                          error))
             return false;
     return batch_add_extras(batch, &results->records[first], error);
 }
 
 static bool measure_and_save(struct batch *batch, struct journal *journal, struct error *error)
 {
-    const size_t known = journal->results.record_count;
-    batch->sweep->charged_until_s = now_s();
-    if (!batch_measure(batch, error) || !record_batch(batch, &journal->results, error))
+    const double start_s = batch->sweep->charged_until_s = now_s();
+    const bool is_warm = batch->members->trial.runner->warm_starts > 0;
+    if (!batch_measure(batch, error) || !record_batch(batch, journal, error))
         return false;
     if (batch->sweep->plan->inputs.method.is_verbose)
         tell_settings(batch);
-    journal_replace_retried(journal, known);
-    return journal_save(journal, error);
+    if (!journal_save(journal, error))
+        return false;
+    if (is_warm) /* a worker's first batch has costs that do not recur */
+        batch_learn_overhead(batch, now_s() - start_s);
+    return true;
 }
 
 static bool run_batch(struct sweep *sweep, size_t first, size_t end, struct journal *journal,
@@ -171,11 +180,9 @@ static bool run_batch(struct sweep *sweep, size_t first, size_t end, struct jour
     struct batch batch = {sweep, allocate(end - first, sizeof *batch.members, error), 0};
     bool ok = batch.members;
     close_runners(sweep, configurations);
-    for (size_t i = 0; ok && i < end - first; i++) {
-        const struct record *earlier = journal_find(journal, configurations[i].batch, i);
-        if (!earlier || journal_would_retry(journal, earlier))
+    for (size_t i = 0; ok && i < end - first; i++)
+        if (!sweep->was_recorded[first + i])
             ok = enlist(sweep, &configurations[i], &batch.members[batch.count++], error);
-    }
     ok = ok && (batch.count == 0 || measure_and_save(&batch, journal, error));
 
     for (size_t i = 0; i < batch.count; i++)

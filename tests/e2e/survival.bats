@@ -135,6 +135,29 @@ is_gone() {
     holds r.json '.records | length == 15 * 50'
 }
 
+@test "the bytes that a sweep writes grow as its records do" {
+    # A process's counts include those of the children that it has waited for.
+    written=$(bash -c 'swbench-faulty run "$@" >/dev/null && sed -n "s/^wchar: //p" /proc/$$/io' - \
+        --backend faulty --work-group 32 --query-length "$(seq -s , 60)" "${TINY[@]}" -o r.json)
+    holds r.json '[.records[].position] == [range(1; 61)]'
+    ((written < 8 * $(wc -c <r.json)))
+    equals "$(ls)" r.json
+}
+
+@test "a gzip file, too, is whole after kill -9, and is finished by --resume" {
+    HANG_AT_LENGTH=20 swbench-faulty run "${TWO_QUERIES[@]}" --query-length 11,12 -o r.json.gz \
+        2>log 3>&- &
+    sweep=$!
+    eventually grep -q 'hanging in process' log
+    kill -KILL "$sweep"
+    wait "$sweep" && return 1
+    gzip --decompress <r.json.gz >killed.json
+    holds killed.json '.records | length == 6'
+    swbench run "${TWO_QUERIES[@]}" --query-length 11,12 --resume -o r.json.gz
+    gzip --decompress <r.json.gz | holds /dev/stdin '.records | length == 8'
+    equals "$(echo r.json*)" r.json.gz
+}
+
 @test "two runs cannot write one file" {
     start_hanging
     refuses 'another swbench is writing' run "${TWO_QUERIES[@]}" --force -o r.json

@@ -12,6 +12,9 @@ static const double UNIT_WORK = 1000;
 static bool verify(struct audit *audit, struct error *error)
 {
     (void)error;
+    const double end_s = simulation.now_s + simulation.verifying_s;
+    while (simulation.now_s < end_s && !audit_is_over(audit))
+        simulation.now_s += 1;
     if (*(const uint32_t *)audit->answer >= 100)
         SET_TEXT(audit->fault, "too large");
     return true;
@@ -97,7 +100,7 @@ bool worker_run(struct worker *worker, const struct settings *settings, const st
     answer_hash(&simulation.input, &worker->answer, result->hash);
 
     simulation.runs++;
-    simulation.now_s += result->configure_s + result->wall_s;
+    simulation.now_s += result->configure_s + result->wall_s + simulation.overhead_s;
     simulation.longest_run_s = fmax(simulation.longest_run_s, result->wall_s);
     return true;
 }

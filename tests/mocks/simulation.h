@@ -15,6 +15,8 @@ struct simulation {
     double (*slowness)(const struct settings *settings); /* NULL: a rate of 1 */
     uint32_t (*answer)(const struct settings *settings); /* NULL: 0. Below 100 is right */
     double compile_s;                                    /* of each first run with new settings */
+    double overhead_s;                                   /* of each run, outside its time */
+    double verifying_s; /* of each answer, unless the audit ends first */
     struct workload workload;
     struct sweep_setup setup;
 

@@ -1,5 +1,6 @@
 /* How a sweep spends its budget, on a simulated clock. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -109,6 +110,56 @@ static void compiling_counts_against_the_budget(void **state)
     assert_true(simulation.now_s <= 101);
 }
 
+static void verifying_ends_at_the_budget_and_is_not_tried_again(void **state)
+{
+    (void)state;
+    simulation_start((uint64_t[]){1, 0});
+    simulation.verifying_s = 1000;
+    set_work_groups((struct text_list){{"32", "64"}, 2});
+    const struct record *records = sweep(100);
+    assert_true(records[0].status == STATUS_SKIPPED && records[1].status == STATUS_SKIPPED);
+    assert_non_null(strstr(records[0].reason, "verifying it takes more than 100 s"));
+    assert_true(simulation.now_s < 110);
+}
+
+static void verifying_ends_at_the_timeout(void **state)
+{
+    (void)state;
+    simulation_start((uint64_t[]){1, 0});
+    simulation.verifying_s = 1000;
+    simulation.setup.method.timeout_s = 20;
+    assert_int_equal(sweep(3600)->status, STATUS_SKIPPED);
+    assert_true(simulation.now_s < 30);
+}
+
+/* Sweeps, and gives the minutes left by the first progress line that starts so. */
+static long forecast_minutes(const char *start)
+{
+    FILE *log = tmpfile();
+    const int terminal = dup(STDERR_FILENO);
+    dup2(fileno(log), STDERR_FILENO);
+    sweep(3600);
+    dup2(terminal, STDERR_FILENO);
+    close(terminal);
+
+    char line[512] = "";
+    assert_int_equal(fseek(log, 0, SEEK_SET), 0);
+    while (strncmp(line, start, strlen(start)) != 0)
+        assert_non_null(fgets(line, sizeof line, log));
+    fclose(log);
+    assert_non_null(strstr(line, "min left"));
+    return strtol(line + strlen(start), NULL, 10);
+}
+
+static void the_time_left_includes_what_passes_between_the_runs(void **state)
+{
+    (void)state;
+    simulation_start((uint64_t[]){1, 1, 1, 1, 1, 1, 1, 1, 0});
+    simulation.setup.method.repeats = 2;
+    simulation.overhead_s = 19; /* so a task's three runs take a minute */
+    assert_in_range(forecast_minutes("[3/8, about "), 4, 5);
+}
+
 static double drifting(const struct settings *settings)
 {
     (void)settings;
@@ -171,6 +222,9 @@ int main(void)
         TEST(a_slow_device_is_found_out_on_a_shrunken_task),
         TEST(a_fast_device_is_not_skipped_for_the_speed_assumed_of_it),
         TEST(compiling_counts_against_the_budget),
+        TEST(verifying_ends_at_the_budget_and_is_not_tried_again),
+        TEST(verifying_ends_at_the_timeout),
+        TEST(the_time_left_includes_what_passes_between_the_runs),
         TEST(a_steady_drift_falls_on_all_settings_alike),
         TEST(an_inexact_answer_may_vary_but_each_is_verified),
         TEST(an_exact_answer_may_not_vary),

@@ -12,14 +12,11 @@ static int32_t max(int32_t a, int32_t b)
     return a > b ? a : b;
 }
 
-int32_t reference_score(const struct scoring *scoring, struct sequence query,
-                        struct sequence subject, struct reference_row *rows)
+int32_t reference_continue(const struct scoring *scoring, struct sequence query,
+                           struct sequence subject, struct reference_row *rows)
 {
     const int32_t open = scoring->gap_open, extend = scoring->gap_extend;
     int32_t best = 0;
-
-    for (size_t i = 0; i < query.length; i++)
-        rows[i] = (struct reference_row){0, 0};
 
     for (size_t j = 0; j < subject.length; j++) {
         const uint8_t letter = subject.residues[j];
@@ -35,4 +32,12 @@ int32_t reference_score(const struct scoring *scoring, struct sequence query,
         }
     }
     return best;
+}
+
+int32_t reference_score(const struct scoring *scoring, struct sequence query,
+                        struct sequence subject, struct reference_row *rows)
+{
+    for (size_t i = 0; i < query.length; i++)
+        rows[i] = (struct reference_row){0, 0};
+    return reference_continue(scoring, query, subject, rows);
 }

@@ -10,6 +10,7 @@
 enum {
     PICKS_MAX = 256,
     RANKING_COUNT = 4,
+    SLICE_CELLS = 1 << 22, /* between two looks at the clock and at signals */
 };
 
 /* What the reference may spend on each kind of subject, at roughly 5e8 cells a second. */
@@ -32,6 +33,23 @@ static bool check_open(struct check *check, struct audit *audit, struct error *e
     return check->rows;
 }
 
+/* False if the audit ended first. */
+static bool raise_to_score(const struct check *check, struct sequence query,
+                           struct sequence subject, int32_t *best)
+{
+    const size_t slice_length = MAX(SLICE_CELLS / MAX(query.length, 1), 1);
+    for (size_t start = 0; start < subject.length; start += slice_length) {
+        if (audit_is_over(check->audit))
+            return false;
+        const struct sequence slice = {subject.residues + start,
+                                       MIN(slice_length, subject.length - start)};
+        const int32_t score = (start == 0 ? reference_score : reference_continue)(
+            &check->search->scoring, query, slice, check->rows);
+        *best = MAX(*best, score);
+    }
+    return true;
+}
+
 static void recompute(struct check *check, size_t index)
 {
     const struct search *search = check->search;
@@ -40,8 +58,8 @@ static void recompute(struct check *check, size_t index)
     int32_t expected = 0;
     for (int strand = 0; strand < (search->both_strands ? 2 : 1); strand++) {
         const struct sequence query = sequence_at(strands[strand], check->query);
-        const int32_t score = reference_score(&search->scoring, query, subject, check->rows);
-        expected = MAX(expected, score);
+        if (!raise_to_score(check, query, subject, &expected))
+            return;
         check->audit->work += (double)query.length * (double)subject.length;
     }
     if (check->scores[index] != expected)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/results/groups.h"
 #include "harness/results/identity.h"
 #include "support/basics.h"
 #include "support/display.h"
@@ -24,12 +25,11 @@ struct row {
     double work, time, ceiling_time, widest_error;
 };
 
-/* One dataset's part of the table. The arrays have room for an entry for each record. */
+/* One dataset's part of the table. */
 struct section {
-    const struct results *results;
     const struct record *first;
     struct row *rows;
-    const struct record **columns; /* a record of each task */
+    struct record_group *columns; /* one for each task */
     size_t row_count, column_count;
     struct phrase size_name;
     int label_width;
@@ -74,23 +74,43 @@ static void add_to_row(struct row *row, const struct record *record)
     row->ok_count++;
 }
 
-static void add_column(struct section *section, const struct record *record)
+static int by_dataset(const struct record *a, const struct record *b)
 {
-    for (size_t i = 0; i < section->column_count; i++)
-        if (same_text(section->columns[i]->workload_id, record->workload_id))
-            return;
-    size_t place = section->column_count++;
-    for (; place > 0 && section->columns[place - 1]->size > record->size; place--)
-        section->columns[place] = section->columns[place - 1];
-    section->columns[place] = record;
+    return strcmp(or_empty(a->dataset_id), or_empty(b->dataset_id));
 }
 
-static void arrange(struct section *section)
+static int by_task(const struct record *a, const struct record *b)
 {
-    section->row_count = section->column_count = 0;
-    for (size_t i = 0; i < section->results->record_count; i++) {
-        const struct record *record = &section->results->records[i];
-        if (!same_text(record->dataset_id, section->first->dataset_id) || record->work == 0)
+    return strcmp(a->workload_id, b->workload_id);
+}
+
+static int by_size(const void *left, const void *right)
+{
+    const struct record *a = *((const struct record_group *)left)->records;
+    const struct record *b = *((const struct record_group *)right)->records;
+    return a->size != b->size ? COMPARE(a->size, b->size) : COMPARE(a, b);
+}
+
+static bool arrange_columns(struct section *section, struct record_group dataset,
+                            struct error *error)
+{
+    size_t count;
+    if (!(section->columns = records_group(dataset, by_task, &count, error)))
+        return false;
+    section->column_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (section->columns[i].records[0]->work > 0)
+            section->columns[section->column_count++] = section->columns[i];
+    qsort(section->columns, section->column_count, sizeof *section->columns, by_size);
+    return true;
+}
+
+static void arrange_rows(struct section *section, struct record_group dataset)
+{
+    section->row_count = 0;
+    for (size_t i = 0; i < dataset.count; i++) {
+        const struct record *record = dataset.records[i];
+        if (record->work == 0)
             continue;
         size_t row = 0;
         while (row < section->row_count && !same_setting(section->rows[row].first, record))
@@ -98,7 +118,6 @@ static void arrange(struct section *section)
         if (row == section->row_count)
             section->rows[section->row_count++] = (struct row){.first = record};
         add_to_row(&section->rows[row], record);
-        add_column(section, record);
     }
 
     section->size_name = workload_phrase(workload_named(section->first->workload), "{size}");
@@ -113,10 +132,9 @@ static void arrange(struct section *section)
 static void print_cell(const struct section *section, const struct row *row, size_t column)
 {
     char text[32] = "-", mark = ' ';
-    for (size_t i = 0; i < section->results->record_count; i++) {
-        const struct record *record = &section->results->records[i];
-        if (!same_text(record->workload_id, section->columns[column]->workload_id) ||
-            !same_setting(record, row->first))
+    for (size_t i = 0; i < section->columns[column].count; i++) {
+        const struct record *record = section->columns[column].records[i];
+        if (!same_setting(record, row->first))
             continue;
         if (record->status == STATUS_OK) {
             SET_TEXT(text, "%s", display_number(record->rate.median).text);
@@ -148,7 +166,8 @@ static void print_block(const struct section *section, size_t first, size_t end)
     const bool is_last = end == section->column_count;
     printf("\n  %*s", section->label_width, section->size_name.text);
     for (size_t column = first; column < end; column++)
-        printf("%*llu ", CELL_WIDTH - 1, (unsigned long long)section->columns[column]->size);
+        printf("%*llu ", CELL_WIDTH - 1,
+               (unsigned long long)section->columns[column].records[0]->size);
     printf(is_last ? "   error ceiling    total\n" : "\n");
 
     const struct record *heading = NULL;
@@ -169,25 +188,31 @@ static void print_block(const struct section *section, size_t first, size_t end)
 }
 
 /* Skipped configurations differ only in their figures; other causes are each worth a line. */
-static bool same_trouble(const struct record *a, const struct record *b)
+static int by_trouble(const struct record *a, const struct record *b)
 {
-    return same_backend_and_device(a, b) && a->status == b->status &&
-           (a->status == STATUS_SKIPPED || a->status == STATUS_WRONG ||
-            same_text(a->reason, b->reason));
+    int order = COMPARE(a->status, b->status);
+    order = order ? order : strcmp(a->backend, b->backend);
+    order = order ? order : device_order(a, b);
+    if (order || a->status == STATUS_SKIPPED || a->status == STATUS_WRONG)
+        return order;
+    return strcmp(or_empty(a->reason), or_empty(b->reason));
 }
 
-static void print_trouble(const struct results *results, size_t index)
+static bool print_troubles(struct record_group all, struct error *error)
 {
-    const struct record *record = &results->records[index];
-    size_t count = 0;
-    for (size_t i = 0; i < results->record_count; i++)
-        if (same_trouble(record, &results->records[i])) {
-            if (i < index)
-                return;
-            count++;
-        }
-    printf("%s on %s: %zu %s; %s%s\n", record->backend, device_title(record).text, count,
-           status_name(record->status), count > 1 ? "the first: " : "", or_empty(record->reason));
+    size_t count;
+    struct record_group *troubles = records_group(all, by_trouble, &count, error);
+    if (!troubles)
+        return false;
+    for (const struct record_group *trouble = troubles; trouble < troubles + count; trouble++) {
+        const struct record *record = trouble->records[0];
+        if (record->status != STATUS_OK)
+            printf("%s on %s: %zu %s; %s%s\n", record->backend, device_title(record).text,
+                   trouble->count, status_name(record->status),
+                   trouble->count > 1 ? "the first: " : "", or_empty(record->reason));
+    }
+    free(troubles);
+    return true;
 }
 
 /* Causes lie with the machine or with an event's name, so one record speaks for all. */
@@ -231,22 +256,10 @@ static void print_notes(const struct results *results)
     if (throttled)
         printf("A device was throttled in %zu configurations.\n", throttled);
     print_uncounted(results);
-    for (size_t i = 0; i < results->record_count; i++)
-        if (results->records[i].status != STATUS_OK)
-            print_trouble(results, i);
 }
 
-static bool opens_section(const struct results *results, size_t index)
+static void print_section(const struct section *section)
 {
-    for (size_t i = 0; i < index; i++)
-        if (same_text(results->records[i].dataset_id, results->records[index].dataset_id))
-            return false;
-    return true;
-}
-
-static void print_section(struct section *section)
-{
-    arrange(section);
     bool has_rows = false;
     for (size_t i = 0; i < section->row_count; i++)
         has_rows |= section->rows[i].skipped_count < section->rows[i].count;
@@ -267,22 +280,34 @@ static void print_section(struct section *section)
     printf("\n");
 }
 
-bool table_print(const struct results *results, struct error *error)
+static bool print_dataset(struct record_group dataset, struct error *error)
 {
-    struct section section = {
-        .results = results,
-        .rows = allocate(results->record_count, sizeof *section.rows, error),
-        .columns = allocate(results->record_count, sizeof(struct record *), error),
-    };
-    const bool ok = section.rows && section.columns;
-    for (size_t i = 0; ok && i < results->record_count; i++)
-        if (opens_section(results, i)) {
-            section.first = &results->records[i];
-            print_section(&section);
-        }
-    if (ok && results->record_count > 0)
-        print_notes(results);
+    struct section section = {.first = dataset.records[0],
+                              .rows = allocate(dataset.count, sizeof *section.rows, error)};
+    const bool ok = section.rows && arrange_columns(&section, dataset, error);
+    if (ok) {
+        arrange_rows(&section, dataset);
+        print_section(&section);
+    }
     free(section.rows);
     free(section.columns);
+    return ok;
+}
+
+bool table_print(const struct results *results, struct error *error)
+{
+    struct record_group all;
+    size_t count = 0;
+    if (!records_list(&all, results, error))
+        return false;
+    struct record_group *datasets = records_group(all, by_dataset, &count, error);
+    bool ok = datasets;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = print_dataset(datasets[i], error);
+    if (ok && count > 0)
+        print_notes(results);
+    ok = ok && print_troubles(all, error);
+    free(datasets);
+    free(all.records);
     return ok;
 }
