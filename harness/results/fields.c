@@ -41,6 +41,7 @@ const struct field record_fields[] = {
 
     {RECORD(backend, FIELD_TEXT), .is_required = true},
     {RECORD(is_gpu_api, FIELD_FLAG), .is_late = true},
+    {RECORD(is_native, FIELD_FLAG), .is_late = true},
     {RECORD_AS("device", "name", device.name, FIELD_TEXT), .is_required = true},
     {RECORD_AS("device", "vendor", device.vendor, FIELD_TEXT)},
     {RECORD_AS("device", "type", device.type, FIELD_TEXT)},

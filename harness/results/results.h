@@ -59,7 +59,7 @@ struct record {
     int position; /* from 1, in the plan or its shard */
 
     char *backend;
-    bool is_gpu_api;
+    bool is_gpu_api, is_native;
     struct record_device {
         char *name, *vendor, *type, *driver, *api;
         char *id; /* names the hardware: equal under every backend, and "cpu" for all on the CPU */

@@ -158,6 +158,7 @@ bool record_trial(struct results *results, const struct plan *plan,
     record->work = configuration->task->work;
     record->dataset_size = configuration->task->input->dataset_size;
     record->is_gpu_api = strcmp(device->backend->family, FAMILY_GPU) == 0;
+    record->is_native = device->backend->is_native;
     record->batch = configuration->batch;
     record->position = (int)(configuration - plan->configurations) + 1;
     record->device.ordinal = configuration->device_ordinal;
