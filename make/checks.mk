@@ -10,7 +10,8 @@ COMMAND_TESTS := $(wildcard tests/e2e/*.bats)
 # An object comes before the library, so what a mock defines is linked in place of the real thing.
 link_objects = $(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBRARIES)
 
-$(TEST_PROGRAMS): %: %.o $(TEST_SUPPORT) $(BUILD)/tests/assets.o $(BUILD)/libswbench.a
+$(TEST_PROGRAMS) $(VENDOR_TOOLS)/cuda_suite $(VENDOR_TOOLS)/hip_suite: \
+        %: %.o $(TEST_SUPPORT) $(BUILD)/tests/assets.o $(BUILD)/libswbench.a
 	@$(link_objects) -lcmocka
 
 $(filter $(BUILD)/tests/simulated/%,$(TEST_PROGRAMS)): $(BUILD)/tests/mocks/simulation.o
@@ -48,7 +49,7 @@ sanitize:
 
 FOLDERS := support workloads kernels backends harness tests
 FORMATTED = $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cl' -o -name '*.glsl' \
-                                    -o -name '*.kernel')
+                                    -o -name '*.cu' -o -name '*.kernel')
 TIDIED = $(filter-out $(LEFT_OUT),$(shell find $(FOLDERS) -name '*.c'))
 SHELL_SCRIPTS = $(wildcard .ci/run) $(shell find scripts tests -name '*.sh' -o -name '*.ba[st][sh]')
 

@@ -4,8 +4,8 @@
 #     //! ptx-variants C          the same, for the APIs that take inline PTX
 #     //! exchanges local shuffle   whether it is built with SHUFFLE as 0 (the default), 1 or both
 #
-# OpenCL gets PROGRAM.cl, which the driver compiles. Vulkan gets PROGRAM.spv, or PROGRAM-shuffle.spv
-# and PROGRAM-shuffle-rejoin.spv; vulkan.glsl says why there are two.
+# OpenCL gets PROGRAM.cl, and CUDA and HIP get PROGRAM.cu, which their drivers compile. Vulkan gets
+# PROGRAM.spv, or PROGRAM-shuffle.spv and PROGRAM-shuffle-rejoin.spv; vulkan.glsl says why.
 
 DIALECTS := kernels/dialects
 KERNEL_HEADERS := scripts/join-kernel.sh $(wildcard $(DIALECTS)/*) \
@@ -14,7 +14,7 @@ KERNEL_HEADERS := scripts/join-kernel.sh $(wildcard $(DIALECTS)/*) \
 # Of the kernel $(1).
 listed = $(shell sed -n 's|^//! $(2) ||p' $(1))
 programs = $(addprefix $(BUILD)/$(basename $(1)),$(addprefix -,$(2)))$(if $(2),,$(BUILD)/$(basename $(1)))
-opencl_programs = $(addsuffix .cl,\
+source_programs = $(addsuffix $(2),\
     $(call programs,$(1),$(strip $(call listed,$(1),variants) $(call listed,$(1),ptx-variants))))
 spirv_suffixes = $(if $(filter shuffle,$(1)),-shuffle.spv -shuffle-rejoin.spv,.spv)
 vulkan_programs = $(foreach exchange,$(or $(call listed,$(1),exchanges),local),\
@@ -22,7 +22,7 @@ vulkan_programs = $(foreach exchange,$(or $(call listed,$(1),exchanges),local),\
               $(addsuffix $(suffix),$(call programs,$(1),$(call listed,$(1),variants)))))
 # Of the kernels under the folder $(1).
 programs_under = $(foreach kernel,$(sort $(shell find $(1) -name '*.kernel')),\
-    $(call if_with,OPENCL,$(call opencl_programs,$(kernel))) \
+    $(call source_programs,$(kernel),.cu) $(call if_with,OPENCL,$(call source_programs,$(kernel),.cl)) \
     $(call if_with,VULKAN,$(call vulkan_programs,$(kernel))))
 
 GPU_PROGRAMS := $(call programs_under,kernels)
@@ -42,19 +42,11 @@ join_with = mkdir -p $(@D) && scripts/join-kernel.sh '$(word 2,$(name_parts))' $
 $(BUILD)/%.cl: $$(call kernel_of,$$*) $(KERNEL_HEADERS)
 	@$(call join_with,opencl.cl) >$@
 
+$(BUILD)/%.cu: $$(call kernel_of,$$*) $(KERNEL_HEADERS)
+	@$(call join_with,cuda.cu) >$@
+
 $(BUILD)/%.spv: $$(call kernel_of,$$*) $(KERNEL_HEADERS)
 	@echo "GLSL $*"
 	@$(call join_with,vulkan.glsl) >$(@:.spv=.comp)
 	@glslangValidator --quiet --target-env vulkan1.1 -o $@ $(@:.spv=.comp) \
 	    -DSHUFFLE=$(call has_part,shuffle) -DREJOIN=$(call has_part,rejoin)
-
-.PHONY: check-vendors
-LEFT_OUT += $(call if_with,VULKAN,,tests/vendors/defaults.c tests/unit/test_vulkan_limits.c)
-TEST_TOOLS += $(BUILD)/tests/differential/test_opencl $(BUILD)/tests/differential/test_vulkan \
-              $(BUILD)/tests/mocks/libaborting_driver.so
-
-check-vendors: $(BUILD)/tests/vendors/defaults
-	tests/vendors/check-vendors.sh $(BUILD)
-
-$(BUILD)/tests/vendors/defaults: %: %.o $(BUILD)/libswbench.a
-	@$(LINK) -o $@ $^ $(LIBRARIES)

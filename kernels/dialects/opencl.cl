@@ -1,5 +1,5 @@
-/* What the kernels need of a language, in OpenCL C. vulkan.glsl gives the same names in GLSL.
- * common.h follows either.
+/* What the kernels need of a language, in OpenCL C. vulkan.glsl and cuda.cu give the same names
+ * in their languages, and common.h follows each.
  *
  * A program is built with WORK_GROUP, with SHUFFLE as 0 or 1, and with the kernel's own constants.
  * The kernel declares those, numbered from 0, with a value that is only there to compile with. */

@@ -1,4 +1,4 @@
-/* The tests that the OpenCL and Vulkan backends share. */
+/* The tests that every GPU backend must pass. */
 #pragma once
 
 #include "backends/backend.h"

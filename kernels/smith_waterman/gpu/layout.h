@@ -1,4 +1,4 @@
-/* What the host and the kernels agree on. This file is C, OpenCL C and GLSL at once. */
+/* What the host and the kernels agree on. This file is C and every dialect at once. */
 #ifndef KERNELS_GPU_LAYOUT_H
 #define KERNELS_GPU_LAYOUT_H
 

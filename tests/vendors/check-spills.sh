@@ -1,7 +1,7 @@
 #!/bin/bash
 # Compiles the default GPU programs for AMD and Intel GPUs, which need not be present, and prints
 # their registers and spills. Fails if one spills.
-# Usage: check-vendors.sh BUILD_FOLDER
+# Usage: check-spills.sh BUILD_FOLDER
 # shellcheck disable=SC2317 # the compilers are called through check
 set -euo pipefail
 shopt -s inherit_errexit
