@@ -25,6 +25,17 @@ $(BUILD)/$(CPU_TARGETS)/portable_avx2.o $(BUILD)/$(CPU_TARGETS)/portable_avx512b
     FILE_FLAGS = $(VECTOR_FLAGS) $(call isa_flags,$(@F)) -O2 -fno-sanitize=all
 $(BUILD)/$(CPU_TARGETS)/%.tidy: TIDY_FLAGS = $(call isa_flags,$(@F))
 
+# The same kernels as one OpenCL program, for drivers that run on the CPU. No other API gets it.
+VECTORS_PROGRAM := $(BUILD)/kernels/smith_waterman/gpu/vectors/search.cl
+ASSETS += $(call if_with,OPENCL,$(VECTORS_PROGRAM))
+TEST_TOOLS += $(BUILD)/tests/differential/test_vectors
+$(VECTORS_PROGRAM): $(addprefix kernels/vector/,width.h opencl.cl) \
+                    $(addprefix kernels/smith_waterman/,\
+                        simd/operands.h simd/look_up/common.h simd/look_up/opencl.cl simd/batch.h \
+                        simd/pair.h simd/ceiling.h gpu/vectors/layout.h gpu/vectors/search.cl)
+	@mkdir -p $(@D)
+	@sed -e '/^#include/d' -e '/^#pragma once/d' $^ >$@
+
 $(BUILD)/tests/unit/test_scoring: \
     LIBRARIES += $(call if_with,PARASAIL,$(shell $(PKG_CONFIG) --libs parasail-1))
 

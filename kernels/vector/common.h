@@ -18,6 +18,7 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes are laid out low byte first");
 
 #define INLINE static inline __attribute__((always_inline))
+#define vector_prefetch __builtin_prefetch
 
 INLINE uint32_t lane_at(const void *lanes, size_t index, enum width width)
 {

@@ -11,3 +11,10 @@ enum width {
     WIDTH_16 = 2,
     WIDTH_32 = 4,
 };
+
+/* Marks a pointer to memory that an OpenCL kernel would get from the host. */
+#ifdef __OPENCL_C_VERSION__
+#define GLOBAL global
+#else
+#define GLOBAL
+#endif

@@ -65,8 +65,8 @@ static bool configure_other_vendor(void *state, const struct task *task, struct 
 {
     struct searcher *searcher = state;
     assert_ok(search_simd_solver.configure(state, task, settings, error), *error);
-    searcher->kernels =
-        searcher->kernels == &tuned_avx512bw ? &tuned_avx512bw_intel : &tuned_avx512bw;
+    searcher->engine.kernels =
+        searcher->engine.kernels == &tuned_avx512bw ? &tuned_avx512bw_intel : &tuned_avx512bw;
     return true;
 }
 

@@ -92,6 +92,21 @@ static struct case_target with_every_kernel(const struct fixture *fixture,
     return target;
 }
 
+static bool has_vectors(const struct fixture *fixture)
+{
+    return strcmp(fixture->kernels.items[0].name, "vectors") == 0;
+}
+
+/* The default kernel and, where that is `vectors`, the best systolic one too. */
+static struct case_target with_defaults(const struct fixture *fixture)
+{
+    static const struct settings defaults[] = {{.kernel = ""}, {.kernel = "int16"}};
+    struct case_target target = fixture->target;
+    target.settings = defaults;
+    target.settings_count = 1 + has_vectors(fixture);
+    return target;
+}
+
 static void every_kernel_is_exact_across_its_range(void **state)
 {
     struct settings settings[KERNELS_MAX];
@@ -100,7 +115,7 @@ static void every_kernel_is_exact_across_its_range(void **state)
 }
 
 /* Each set of costs is a program of its own, and a CPU driver takes a second over each. There, only
- * the best kernel gets them all. */
+ * the best systolic kernel gets them all, and `vectors`, which has one program. */
 static void every_kernel_is_exact_at_any_cost(void **state)
 {
     const struct fixture *fixture = *state;
@@ -110,15 +125,15 @@ static void every_kernel_is_exact_at_any_cost(void **state)
         target.only = "free";
         check_cases(&target, CASES_COSTS);
         target.only = NULL;
-        target.settings_count = 1;
+        target.settings_count = 1 + has_vectors(fixture);
     }
     check_cases(&target, CASES_COSTS);
 }
 
 static void default_settings_are_exact_at_any_length(void **state)
 {
-    const struct fixture *fixture = *state;
-    check_cases(&fixture->target, CASES_SHAPES | CASES_LONG | CASES_LARGE);
+    const struct case_target target = with_defaults(*state);
+    check_cases(&target, CASES_SHAPES | CASES_LONG | CASES_LARGE);
 }
 
 static void any_shape_is_exact(void **state)
@@ -154,6 +169,9 @@ static void work_is_split_to_fit_low_limits(void **state)
         settings[i].tunables[TUNABLE_LANES] = 8;
         settings[i].tunables[TUNABLE_ROWS] = 4;
     }
+    /* A driver that limits loops is not offered `vectors`. */
+    target.settings += has_vectors(*state);
+    target.settings_count -= has_vectors(*state);
     target.caps.work_groups = 2;
     target.caps.loop_turns = 17 * 256;
     target.caps.buffer_bytes = 24 << 10;
@@ -162,8 +180,7 @@ static void work_is_split_to_fit_low_limits(void **state)
 
 static void a_database_larger_than_memory_is_streamed(void **state)
 {
-    const struct fixture *fixture = *state;
-    struct case_target target = fixture->target;
+    struct case_target target = with_defaults(*state);
     target.caps.memory_bytes = 400 << 10;
     const struct inputs inputs = make_inputs(260, 3000, 300, 400);
     assert_true(inputs.database.residue_count > target.caps.memory_bytes);

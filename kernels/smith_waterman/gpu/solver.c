@@ -266,9 +266,7 @@ static bool run(void *state, const struct task *task, void *answer, struct run_r
     return search_strands(gpu_search, state, task, answer, report, error);
 }
 
-const struct solver search_gpu_solver = {
-    .workload = "smith-waterman",
-    .family = FAMILY_GPU,
+const struct solver search_systolic_solver = {
     .list_kernels = gpu_list_kernels,
     .load = load,
     .configure = configure,

@@ -126,7 +126,7 @@ INLINE void finish_block(struct block *block, const struct batch_constants *cons
  * gain gives one at zero(r), so that a row's sums can be compared. Those sums miss a lone match
  * after a negative H, so this returns the highest gain, plus zero(0). */
 INLINE vector build_profile(vector profile[][PROFILE_VECTORS], const struct batch_query *query,
-                            const uint8_t *columns, const struct batch_constants *constants,
+                            GLOBAL const uint8_t *columns, const struct batch_constants *constants,
                             enum width width)
 {
     vector_look_up(query, columns, profile);
@@ -153,9 +153,9 @@ INLINE vector build_profile(vector profile[][PROFILE_VECTORS], const struct batc
 
 INLINE void sweep_block(struct block *block, const struct batch_query *query,
                         const struct batch_constants *constants, vector profile[][PROFILE_VECTORS],
-                        struct edge *restrict edges, enum width width)
+                        GLOBAL struct edge *restrict edges, enum width width)
 {
-    const uint8_t *letters = query->letters;
+    GLOBAL const uint8_t *letters = query->letters;
     const vector opening = constants->opening;
     start_block(block, constants, width);
     for (size_t rows_left = query->length; rows_left > 0;) {
@@ -173,7 +173,7 @@ INLINE void sweep_block(struct block *block, const struct batch_query *query,
 }
 
 INLINE void start_batch(const struct batch_query *query, struct batch_constants *constants,
-                        struct edge *edges, enum width width)
+                        GLOBAL struct edge *edges, enum width width)
 {
     const struct lane_costs costs = query->costs;
     for (uint32_t d = 0; d < query->tile_rows + 2 * (size_t)BLOCK_COLUMNS; d++)
@@ -187,10 +187,10 @@ INLINE void start_batch(const struct batch_query *query, struct batch_constants 
 }
 
 /* With a short query, waiting for a block's letters would be a real share of its time. */
-INLINE void prefetch_block(const uint8_t *columns)
+INLINE void prefetch_block(GLOBAL const uint8_t *columns)
 {
     for (size_t c = 0; c < BLOCK_COLUMNS; c++)
-        __builtin_prefetch(columns + c * VECTOR_BYTES_MAX);
+        vector_prefetch(columns + c * VECTOR_BYTES_MAX);
 }
 
 INLINE bool all_above(vector best, size_t lanes, uint32_t bound, enum width width)
@@ -202,7 +202,7 @@ INLINE bool all_above(vector best, size_t lanes, uint32_t bound, enum width widt
 }
 
 INLINE void score_batch(const struct batch_query *query, struct subject_batch batch,
-                        struct edge *edges, uint32_t *scores, enum width width)
+                        GLOBAL struct edge *edges, GLOBAL uint32_t *scores, enum width width)
 {
     const struct lane_costs costs = query->costs;
     struct batch_constants constants;
@@ -212,7 +212,7 @@ INLINE void score_batch(const struct batch_query *query, struct subject_batch ba
     struct block block;
     block.best = constants.zero[0];
     for (size_t column = 0; column < batch.column_count; column += BLOCK_COLUMNS) {
-        const uint8_t *columns = batch.columns + column * VECTOR_BYTES_MAX;
+        GLOBAL const uint8_t *columns = batch.columns + column * VECTOR_BYTES_MAX;
         block.best = vector_max(block.best,
                                 build_profile(profile, query, columns, &constants, width), width);
         if (column + BLOCK_COLUMNS < batch.column_count)

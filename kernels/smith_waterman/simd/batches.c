@@ -98,12 +98,11 @@ bool packed_database_build(struct packed_database *packed, struct subject_list l
     if (!packed->starts)
         return false;
 
-    size_t size = 0;
     for (size_t i = 0; i < packed->batch_count; i++) {
-        packed->starts[i] = size;
-        size += batch_bytes(subject_range(list, i * lanes, lanes));
+        packed->starts[i] = packed->bytes;
+        packed->bytes += batch_bytes(subject_range(list, i * lanes, lanes));
     }
-    packed->columns = allocate_aligned(size, 1, error);
+    packed->columns = allocate_aligned(packed->bytes, 1, error);
     if (!packed->columns)
         return false;
     for (size_t i = 0; i < packed->batch_count; i++)

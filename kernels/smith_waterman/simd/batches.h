@@ -43,6 +43,7 @@ struct packed_database {
     size_t batch_count;
     size_t *starts; /* of each batch in `columns` */
     uint8_t *columns;
+    size_t bytes;
 };
 
 /* `packed` starts zeroed, and is to be freed even on failure. */

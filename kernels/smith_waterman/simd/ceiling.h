@@ -28,7 +28,7 @@ INLINE vector cell_operation(size_t step, vector a, vector b, enum width width)
     }
 }
 
-INLINE uint64_t spin_cells(size_t turns, vector *sink, enum width width)
+INLINE uint64_t spin_cells(size_t turns, GLOBAL vector *sink, enum width width)
 {
     vector ring[RING_SIZE];
 #pragma GCC unroll 24

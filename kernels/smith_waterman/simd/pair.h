@@ -58,9 +58,9 @@ INLINE void join_segments(struct column *column, vector h, vector f,
     }
 }
 
-INLINE void advance_column(struct column *column, struct stripe *restrict stripes, size_t rows,
-                           const vector *substitutions, const struct pair_constants *constants,
-                           enum width width)
+INLINE void advance_column(struct column *column, GLOBAL struct stripe *restrict stripes,
+                           size_t rows, GLOBAL const vector *substitutions,
+                           const struct pair_constants *constants, enum width width)
 {
     const vector zero = constants->zero, extend = constants->gap_extend;
     vector diagonal = column->above;
@@ -82,12 +82,12 @@ INLINE void advance_column(struct column *column, struct stripe *restrict stripe
     join_segments(column, stripes[rows - 1].h, f, constants, width);
 }
 
-INLINE uint32_t score_pair(const struct pair_query *query, struct sequence subject,
-                           struct stripe *stripes, enum width width)
+INLINE uint32_t score_pair(const struct pair_query *query, GLOBAL const uint8_t *subject,
+                           size_t length, GLOBAL struct stripe *stripes, enum width width)
 {
     const struct lane_costs costs = query->costs;
     const size_t rows = query->segment_rows;
-    const uint64_t top = (UINT64_C(1) << 8 * width) - 1;
+    const uint64_t top = ((uint64_t)1 << 8 * width) - 1;
     const struct pair_constants constants = {
         .zero = vector_splat(costs.zero, width),
         .gap_open = vector_splat(costs.gap_open, width),
@@ -99,10 +99,9 @@ INLINE uint32_t score_pair(const struct pair_query *query, struct sequence subje
         stripes[r] = (struct stripe){constants.zero, constants.zero};
 
     struct column column = {constants.zero, constants.zero, constants.zero};
-    const vector *profile = query->profile;
-    for (size_t j = 0; j < subject.length; j++) {
-        advance_column(&column, stripes, rows, profile + subject.residues[j] * rows, &constants,
-                       width);
+    GLOBAL const vector *profile = query->profile;
+    for (size_t j = 0; j < length; j++) {
+        advance_column(&column, stripes, rows, profile + subject[j] * rows, &constants, width);
         if (j % OVERFLOW_CHECK_COLUMNS == 0 && vector_any_greater(column.best, limit, width))
             break;
     }

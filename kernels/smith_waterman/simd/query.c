@@ -98,6 +98,13 @@ struct lane_costs pair_costs(const struct scoring *scoring, enum width width)
     return fit_costs(scoring, zero, 0, width);
 }
 
+enum width narrowest_width(const struct scoring *scoring)
+{
+    return batch_fits(scoring, WIDTH_8)          ? WIDTH_8
+           : pair_costs(scoring, WIDTH_16).limit ? WIDTH_16
+                                                 : WIDTH_32;
+}
+
 size_t pair_segment_rows(size_t query_length, size_t vector_bytes, enum width width)
 {
     return DIVIDE_UP(query_length, vector_bytes / width);

@@ -15,6 +15,9 @@ void batch_query_prepare(struct batch_query *prepared, const struct scoring *sco
 /* Every scoring fits at WIDTH_32. */
 struct lane_costs pair_costs(const struct scoring *scoring, enum width width);
 
+/* The lanes that a search starts in. */
+enum width narrowest_width(const struct scoring *scoring);
+
 size_t pair_segment_rows(size_t query_length, size_t vector_bytes, enum width width);
 
 /* `profile` has room for the segment rows of each of the scoring's letters, and is kept. */

@@ -8,16 +8,11 @@
 #include "support/basics.h"
 #include "support/memory.h"
 
-enum {
-    /* For longer queries a batch's edges outgrow every cache, and pairs are no slower. */
-    BATCH_QUERY_MAX = 1 << 17
-};
-
 /* From each kernel's operations for a row, and its overhead for a column. */
 static double pair_cost(const struct pass *pass)
 {
     const size_t length = pass->query.length;
-    const size_t rows = pair_segment_rows(length, pass->searcher->kernels->vector_bytes, WIDTH_16);
+    const size_t rows = pair_segment_rows(length, pass->searcher->engine.vector_bytes, WIDTH_16);
     return (16.0 * (double)rows + 200) / (8.5 * (double)length + 80);
 }
 
@@ -26,10 +21,11 @@ static double pair_cost(const struct pass *pass)
 static size_t count_packed_loners(const struct pass *pass)
 {
     const struct searcher *searcher = pass->searcher;
-    const double share = (double)searcher->database->residue_count / searcher->threads;
+    const double share = (double)searcher->database->residue_count / searcher->engine.threads;
     const double all_pieces =
         share / (double)pass_lanes(pass) + (double)alignment_span(searcher->scoring, pass->query);
-    const double tolerated = MIN(pair_cost(pass) * share, 2 * all_pieces);
+    const double quickest = MIN(pair_cost(pass) * share, 2 * all_pieces);
+    const double tolerated = MIN(quickest, (double)searcher->engine.batch_columns_max);
     size_t count = searcher->packed.loner_count;
     while (count < pass->subjects.count &&
            (double)subject_at(pass->subjects, count).length > tolerated)
@@ -39,7 +35,7 @@ static size_t count_packed_loners(const struct pass *pass)
 
 static bool can_batch(const struct pass *pass)
 {
-    return pass->query.length <= BATCH_QUERY_MAX &&
+    return pass->query.length <= pass->searcher->engine.batch_rows_max &&
            batch_fits(pass->searcher->scoring, pass->width);
 }
 
@@ -49,8 +45,13 @@ static size_t choose_loners(const struct pass *pass)
         return pass->subjects.count;
     if (pass->width == WIDTH_8)
         return count_packed_loners(pass);
-    return count_loners(pass->subjects, (struct batching){pass_lanes(pass), pair_cost(pass),
-                                                          pass->searcher->threads});
+    const struct engine *engine = &pass->searcher->engine;
+    size_t count = count_loners(
+        pass->subjects, (struct batching){pass_lanes(pass), pair_cost(pass), engine->threads});
+    while (count < pass->subjects.count &&
+           subject_at(pass->subjects, count).length > engine->batch_columns_max)
+        count++;
+    return count;
 }
 
 /* Runs the pass, and then wider ones until nothing overflows. Adds the first's overflows to
@@ -73,7 +74,7 @@ static bool run_passes(struct pass *pass, size_t *rescored, struct error *error)
 static bool pieces_are_quicker(const struct pass *pass, struct subject_list loners,
                                struct cutting cutting)
 {
-    const size_t threads = (size_t)pass->searcher->threads;
+    const size_t threads = (size_t)pass->searcher->engine.threads;
     const size_t longest = subject_at(loners, 0).length;
     /* Beside batches, even the longest pair keeps no thread waiting. */
     const size_t alone = loners.count == pass->subjects.count ? longest : 0;
@@ -92,8 +93,9 @@ static bool run_pieces(struct pass *pass, size_t *rescored, struct error *error)
     if (loners.count == 0 || !can_batch(pass))
         return true;
     const struct cutting cutting =
-        pieces_plan(loners, searcher->scoring, pass->query, searcher->threads);
-    if (!pieces_are_quicker(pass, loners, cutting))
+        pieces_plan(loners, searcher->scoring, pass->query, searcher->engine.threads);
+    if (MIN(cutting.length, subject_at(loners, 0).length) > searcher->engine.batch_columns_max ||
+        !pieces_are_quicker(pass, loners, cutting))
         return true;
 
     struct pass cut = {

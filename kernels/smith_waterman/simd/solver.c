@@ -1,8 +1,8 @@
 /* The CPU at its fastest: OpenMP threads, each running the vector kernels of kernels.h. */
 #include <stdlib.h>
 
+#include "kernels/smith_waterman/simd/openmp.h"
 #include "kernels/smith_waterman/simd/query.h"
-#include "kernels/smith_waterman/simd/search.h"
 #include "kernels/smith_waterman/simd/targets.h"
 #include "kernels/smith_waterman/solvers.h"
 #include "kernels/threads.h"
@@ -57,10 +57,10 @@ static bool configure(void *state, const struct task *task, struct settings *set
 {
     (void)task;
     struct searcher *searcher = state;
-    searcher->kernels = target_choose(settings, error);
-    if (!searcher->kernels || !threads_choose(settings, error))
+    const struct cpu_kernels *kernels = target_choose(settings, error);
+    if (!kernels || !threads_choose(settings, error))
         return false;
-    searcher->threads = settings->tunables[TUNABLE_THREADS];
+    searcher->engine = openmp_engine(kernels, settings->tunables[TUNABLE_THREADS]);
     if (!batch_fits(searcher->scoring, WIDTH_8))
         SET_TEXT(settings->fallback, "the costs do not fit 8-bit lanes, so wider ones are used");
     return true;
@@ -73,8 +73,7 @@ static bool search_strand(void *state, struct sequence query, int32_t *scores,
     size_t rescored = 0;
     const bool ok = searcher_run(searcher, query, scores, &rescored, error);
     report->tallies[TALLY_RESCORED] += (double)rescored;
-    report->underfilled =
-        searcher->database->count < (size_t)searcher->threads * searcher->kernels->vector_bytes;
+    report->underfilled = searcher_is_underfilled(searcher);
     return ok;
 }
 
@@ -88,11 +87,11 @@ static double spin_gcups(const struct searcher *searcher, enum width width)
 {
     uint64_t cells = 0;
     const double start_s = now_s();
-#pragma omp parallel num_threads(searcher->threads) reduction(+ : cells)
+#pragma omp parallel num_threads(searcher->engine.threads) reduction(+ : cells)
     {
         _Alignas(VECTOR_BYTES_MAX) uint8_t sink[VECTOR_BYTES_MAX] = {1};
         do
-            cells += searcher->kernels->spin(SPIN_TURNS, sink, width);
+            cells += searcher->engine.kernels->spin(SPIN_TURNS, sink, width);
         while (now_s() - start_s < SPIN_ROUND_S);
     }
     return (double)cells / (now_s() - start_s) / 1e9;
@@ -102,9 +101,7 @@ static bool measure_ceiling(void *state, double *gcups, struct error *error)
 {
     (void)error;
     const struct searcher *searcher = state;
-    const enum width width = batch_fits(searcher->scoring, WIDTH_8)          ? WIDTH_8
-                             : pair_costs(searcher->scoring, WIDTH_16).limit ? WIDTH_16
-                                                                             : WIDTH_32;
+    const enum width width = narrowest_width(searcher->scoring);
     *gcups = 0;
     for (int round = 0; round < SPIN_ROUNDS; round++) {
         const double reached = spin_gcups(searcher, width);

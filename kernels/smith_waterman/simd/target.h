@@ -20,12 +20,12 @@ static void batch_16(const struct batch_query *query, struct subject_batch batch
 
 static uint32_t pair_16(const struct pair_query *query, struct sequence subject, void *rows)
 {
-    return score_pair(query, subject, rows, WIDTH_16);
+    return score_pair(query, subject.residues, subject.length, rows, WIDTH_16);
 }
 
 static uint32_t pair_32(const struct pair_query *query, struct sequence subject, void *rows)
 {
-    return score_pair(query, subject, rows, WIDTH_32);
+    return score_pair(query, subject.residues, subject.length, rows, WIDTH_32);
 }
 
 static uint64_t spin(size_t turns, void *sink, enum width width)
