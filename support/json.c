@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include "support/memory.h"
+#include "support/memory_limit.h"
 #include "support/save.h"
 #include "support/utf8.h"
 
@@ -92,6 +93,18 @@ static bool check_limits(const struct reading *reading, size_t stored, struct er
                       JSON_EXPANSION_MAX);
 }
 
+/* Past a cgroup's limit no allocation fails: the process is killed without a word. */
+static bool check_memory(const struct reading *reading, struct error *error)
+{
+    if (reading->size <= JSON_SMALL_BYTES)
+        return true;
+    const double needed_bytes = (double)(reading->size + reading->values * sizeof(cJSON));
+    const struct memory_limit limit = memory_limit();
+    return needed_bytes <= limit.bytes ||
+           fail(error, "reading it needs over %.2g GB of memory, of %.2g GB %s", needed_bytes / 1e9,
+                limit.bytes / 1e9, limit.source);
+}
+
 static bool read_chunk(gzFile file, struct reading *reading, size_t *count, struct error *error)
 {
     if (!reserve(&reading->text, &reading->capacity, reading->size + CHUNK_BYTES + 1, 1, error))
@@ -135,7 +148,7 @@ cJSON *json_read_file(const char *path, struct error *error)
     }
     struct reading reading = {0};
     cJSON *document = NULL;
-    if (read_text(file, &reading, error))
+    if (read_text(file, &reading, error) && check_memory(&reading, error))
         document = json_parse(reading.text, reading.size, path, error);
     else
         error_prefix(error, "%s", path);

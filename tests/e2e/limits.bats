@@ -29,6 +29,9 @@ skip_under_sanitizers() {
     made_up a.json '.records[0].samples.wall_s = [range(1000000) | 1]' --compact-output
     run -1 within 60000 export a.json
     equals "$output" 'swbench: a.json: out of memory'
+    made_up b.json '.records[0].samples.wall_s = [range(1000000) | 0.125]' --compact-output
+    run -1 within 60000 export b.json
+    contains "$output" 'b.json: reading it needs over 0.07 GB of memory, of 0.061 GB that ulimit -v'
 }
 
 @test "a gzip that unpacks without measure is refused, before it takes memory" {
