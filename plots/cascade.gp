@@ -1,11 +1,11 @@
 # The performance-portability cascade. Under each panel, a row of boxes for each backend names the
 # devices in that backend's order, and ends with Pennycook's metric over all of them.
 #
-# Takes: panel_title, device_name; for each block of data, which is a backend in a panel,
-# line_panel, line_label and line_colour.
+# Takes: panel_title; devices, their number, and device_name unless they are too many to name; for
+# each block of data, which is a backend in a panel, line_panel, line_label and line_colour.
 
 panels = |panel_title|
-devices = |device_name|
+named = exists("device_name") ? devices : 0
 lines = |line_panel|
 backends = sum [l = 1:lines] (line_panel[l] == 1)
 columns = devices > 14 ? 1 : panels
@@ -18,8 +18,8 @@ box_height = 12
 legend_height = 20
 cell_height = 16 + plot_height + 34 + backends * box_height + 10
 
-key_columns = devices > 3 && (sum [d = 1:devices] (strlen(device_name[d]) > 60)) == 0 ? 2 : 1
-key_rows = ceil(1. * devices / key_columns)
+key_columns = named > 3 && (sum [d = 1:named] (strlen(device_name[d]) > 60)) == 0 ? 2 : 1
+key_rows = ceil(1. * named / key_columns)
 key_top = top + legend_height + cell_height * ceil(1. * panels / columns)
 key_width = (width - 2 * margin) / key_columns
 alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -28,7 +28,7 @@ letter(d) = devices > 26 ? sprintf("%d", int(d)) : alphabet[int(d):int(d)]
 body_height = key_top - top + 11 * key_rows + 6
 eval open_figure
 
-do for [d = 1:devices] {
+do for [d = 1:named] {
     x = margin + key_width * ((d - 1) / key_rows)
     y = key_top + 5 + 11 * ((d - 1) % key_rows)
     set label letter(d) at screen sx(x), sy(y) font bold(7.5)
@@ -69,7 +69,7 @@ do for [p = 1:panels] {
         stats data index b - 1 using ($4 > 0) name "SUPPORTED" nooutput
         set label shorten(line_label[b], 10) at screen sx(left + axis_room - 4), sy(y) right font regular(7.5)
         set label sprintf("%s%%", number_text(METRIC_min)) at screen sx(right + 4), sy(y) font bold(7.5)
-        do for [rank = 1:int(SUPPORTED_sum)] {
+        do for [rank = 1:least(named, int(SUPPORTED_sum))] {
             stats data index b - 1 every ::rank - 1::rank - 1 using 6 name "DEVICE" nooutput
             set object rectangle from first rank - 0.47, screen sy(y - box_height / 2 + 0.6) \
                 to first rank + 0.47, screen sy(y + box_height / 2 - 0.6) noclip \
@@ -80,7 +80,7 @@ do for [p = 1:panels] {
 
     set xrange [0.5:devices + 0.5]
     set yrange [0:y_end]
-    set xtics ceil(devices * 12. / plot_width)
+    set xtics named ? ceil(devices * 12. / plot_width) : tic_step(devices, 10)
     set ytics tic_step(y_end, 6)
 
     # A line falls to 0 at the first device that its backend does not run on, and ends there.

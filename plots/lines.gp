@@ -29,13 +29,18 @@ cell_height = title_height + plot_height + 36
 lines = |line_panel|
 array key_x[lines]
 array key_y[lines]
-is_first(l) = 0 == sum [k = 1:l - 1] (line_label[k] eq line_label[l])
+array is_first[lines]
+do for [l = 1:lines] {
+    k = 1
+    while (line_label[k] ne line_label[l]) { k = k + 1 }
+    is_first[l] = k == l
+}
 last_colour = 1
 do for [l = 1:lines] { last_colour = most(last_colour, line_colour[l]) }
 next_x = margin
 legend_height = 13
 do for [c = 1:last_colour] for [l = 1:lines] {
-    if (line_colour[l] == c && is_first(l)) {
+    if (line_colour[l] == c && is_first[l]) {
         key_width = 36 + text_width(shorten(line_label[l], 100), 8)
         if (next_x > margin && next_x + key_width > width) {
             next_x = margin
@@ -54,7 +59,7 @@ do for [l = 1:lines] {
     set style line l linecolor rgb colour(line_colour[l]) linewidth (columns == 3 ? 1.2 : 1.5) \
         pointtype marker(line_marker[l], line_dashed[l]) pointsize point_size
     if (line_dashed[l]) { set style line l dashtype dashes }
-    if (is_first(l)) {
+    if (is_first[l]) {
         set arrow from screen sx(key_x[l]), sy(key_y[l]) to screen sx(key_x[l] + 22), sy(key_y[l]) \
             nohead linestyle l
         set label "" at screen sx(key_x[l] + 11), sy(key_y[l]) point linestyle l front
@@ -70,9 +75,11 @@ unset mytics
 do for [p = 1:panels] {
     unset logscale
     set autoscale
-    stats data using (panel_axis[int($1)] == panel_axis[p] ? $4 : NaN) name "LOW" nooutput
-    stats data using (panel_axis[int($1)] == panel_axis[p] ? $5 : NaN) name "HIGH" nooutput
-    stats data using (panel_axis[int($1)] == panel_axis[p] ? $3 : NaN) name "Y" nooutput
+    if (p == 1 ? 1 : panel_axis[p] != panel_axis[p - 1]) {
+        stats data using (panel_axis[int($1)] == panel_axis[p] ? $4 : NaN) name "LOW" nooutput
+        stats data using (panel_axis[int($1)] == panel_axis[p] ? $5 : NaN) name "HIGH" nooutput
+        stats data using (panel_axis[int($1)] == panel_axis[p] ? $3 : NaN) name "Y" nooutput
+    }
     stats data using ($1 == p ? $2 : NaN) name "X" nooutput
 
     if (panel_is_log[p] || Y_max > log_factor * Y_min) {

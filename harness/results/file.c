@@ -100,7 +100,7 @@ static bool take_record(struct results *results, cJSON *object, struct error *er
     struct record *record = results_add_record(results, error);
     if (!record || !fields_take(record_layout(workload).fields, record, object, error))
         return false;
-    if (!results_find_run(results, record->run))
+    if (!record_continues_run(results, record) && !results_find_run(results, record->run))
         return fail_input(error, "run: \"%s\" is not among the file's runs", record->run);
     if (record->status != STATUS_OK)
         record->rate = (struct interval){NAN, NAN, NAN};

@@ -48,6 +48,11 @@ const struct run *results_find_run(const struct results *results, const char *id
     return NULL;
 }
 
+bool record_continues_run(const struct results *results, const struct record *record)
+{
+    return record > results->records && strcmp(record[-1].run, record->run) == 0;
+}
+
 const cJSON *run_description(const struct run *run, const char *workload_name)
 {
     return workload_named(workload_name) == workloads[0]

@@ -109,6 +109,9 @@ struct record *results_add_record(struct results *results, struct error *error);
 /* Never NULL for a record that was read from a file. */
 const struct run *results_find_run(const struct results *results, const char *id);
 
+/* Whether the record before it is of the same run, which saves the search. */
+bool record_continues_run(const struct results *results, const struct record *record);
+
 /* What the run says of how the named workload's inputs were built, or NULL. */
 const cJSON *run_description(const struct run *run, const char *workload_name);
 

@@ -14,6 +14,22 @@ rows() {
     grep '^[0-9]' "$1" | tr '\t' ' '
 }
 
+@test "of very many devices, a figure shows each model's extremes, and the cascade takes all" {
+    # shellcheck disable=SC2016 # the variables are jq's
+    made_up 1 1 '.runs[0] as $run | .records[0] as $record
+        | .runs = [range(120) as $n | $run | .id = "\($n)" | .host.name = "node-\($n)"]
+        | .records = [range(120) as $n | $record | .run = "\($n)" | .gcups[] *= $n + 1
+            | .watts = (if $n == 59 then 1 else null end) | .gcups_per_watt = .watts]
+        | .records[60].device.name = "Rare GPU"' >in.json
+    swbench plot in.json --figure best,energy,cascade --keep-data
+    contains "$(cat figures/best.svg)" 'Of 120 devices, 100'
+    contains "$(cat figures/best.svg)" 'Rare GPU'
+    equals "$(grep -o 'node-[0-9]*' figures/best.gp | cut -c 6- | sort -n | xargs)" \
+        "$(echo {0..48} {70..119})"
+    contains "$(cat figures/energy.gp)" node-59
+    equals "$(awk '$1 == 1' figures/cascade.dat | wc -l)" 120
+}
+
 @test "every figure is drawn, and its kept script redraws it without a warning" {
     made_up 2 3 >in.json
     run --separate-stderr -0 swbench plot in.json -o deep/out --keep-data
@@ -180,7 +196,7 @@ rows() {
     refuses 'choose from best, query-length' plot in.json --figure pie
     refuses 'they hold: Example Graphics' plot in.json --device nothing
     refuses 'the last in these results is 1' plot in.json --workload 2
-    refuses 'in.json/best.svg: Not a directory' plot in.json -o in.json
+    refuses 'in.json/best.svg: cannot write: Not a directory' plot in.json -o in.json
     refuses 'name a folder for the figures' plot in.json -o fig.png
     refuses 'with --format' plot in.json -o fig.PDF --format pdf --keep-data
     [ ! -e fig.png ]

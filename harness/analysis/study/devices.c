@@ -121,9 +121,13 @@ static const struct study_device *find_in_other_runs(const struct study *study,
                                                      const struct entry *entry)
 {
     memset(seen->is_ruled_out, 0, study->device_count * sizeof(bool));
-    for (const struct entry *earlier = study->entries; earlier < entry; earlier++)
-        if (earlier->run == entry->run || (!runs_on_cpu(entry) && is_other_in_plan(earlier, entry)))
-            seen->is_ruled_out[earlier->device - study->devices] = true;
+    for (size_t i = 0; i < seen->count; i++)
+        if (seen->entries[i]->run == entry->run)
+            seen->is_ruled_out[seen->entries[i]->device - study->devices] = true;
+    if (entry->run->shard_count > 1 && !runs_on_cpu(entry))
+        for (const struct entry *earlier = study->entries; earlier < entry; earlier++)
+            if (is_other_in_plan(earlier, entry))
+                seen->is_ruled_out[earlier->device - study->devices] = true;
 
     const struct study_device *found = NULL;
     for (size_t i = 0; i < seen->count; i++) {

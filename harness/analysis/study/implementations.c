@@ -30,10 +30,12 @@ static int compare_by_driver(const void *left, const void *right)
 static const char *distinction(const struct study *study, const struct implementation *own)
 {
     const char *text = NULL;
-    for (size_t i = 0; i < study->implementation_count; i++) {
-        const struct implementation *other = &study->implementations[i];
-        if (other == own || other->device != own->device ||
-            other->backend_number != own->backend_number)
+    const struct implementation *other = own;
+    const struct implementation *end = study->implementations + study->implementation_count;
+    while (other > study->implementations && other[-1].device == own->device)
+        other--;
+    for (; other < end && other->device == own->device; other++) {
+        if (other == own || other->backend_number != own->backend_number)
             continue;
         if (!own->driver->driver || compare_texts(own->driver->driver, other->driver->driver) == 0)
             return own->driver->name;
@@ -42,17 +44,29 @@ static const char *distinction(const struct study *study, const struct implement
     return text;
 }
 
-static void number_backend(struct study *study, size_t index, int *next_unknown)
+static bool has_tuned_record(const struct study *study, const char *backend)
+{
+    for (size_t i = 0; i < study->entry_count; i++) {
+        const struct record *record = study->entries[i].record;
+        if (strcmp(record->backend, backend) == 0 && !record_is_portable(record))
+            return true;
+    }
+    return false;
+}
+
+static void describe_backend(struct study *study, size_t index, int *next_unknown)
 {
     struct implementation *own = &study->implementations[index];
     for (size_t i = 0; i < index; i++) {
         if (strcmp(study->implementations[i].backend, own->backend) == 0) {
             own->backend_number = study->implementations[i].backend_number;
+            own->backend_is_tuned = study->implementations[i].backend_is_tuned;
             return;
         }
     }
     const int position = registry_position(own->backend);
     own->backend_number = backends[position] ? position : (*next_unknown)++;
+    own->backend_is_tuned = has_tuned_record(study, own->backend);
 }
 
 static void number_variant(struct study *study, size_t index)
@@ -80,17 +94,6 @@ static void add_implementation(struct study *study, const struct entry *entry)
     SET_TEXT(added->label, "%.100s%s", record->backend, is_software ? " on the CPU" : "");
 }
 
-static bool has_tuned_record(const struct study *study, int backend_number)
-{
-    for (size_t i = 0; i < study->entry_count; i++) {
-        const struct entry *entry = &study->entries[i];
-        if (entry->implementation->backend_number == backend_number &&
-            !record_is_portable(entry->record))
-            return true;
-    }
-    return false;
-}
-
 bool arrange_implementations(struct study *study, struct error *error)
 {
     study->implementations = allocate(study->entry_count, sizeof *study->implementations, error);
@@ -106,14 +109,13 @@ bool arrange_implementations(struct study *study, struct error *error)
 
     int next_unknown = registry_position("");
     for (size_t i = 0; i < study->implementation_count; i++)
-        number_backend(study, i, &next_unknown);
+        describe_backend(study, i, &next_unknown);
     for (size_t i = 0; i < study->implementation_count; i++) {
         struct implementation *own = &study->implementations[i];
         const char *text = distinction(study, own);
         if (text)
             message_append(own->label, sizeof own->label, " ", "(%s)", text);
         number_variant(study, i);
-        own->backend_is_tuned = has_tuned_record(study, own->backend_number);
     }
     return true;
 }

@@ -176,8 +176,11 @@ bool study_build(struct study *study, const struct results *results, const char 
     if (!study->runs || !study->entries || !study->series || !study->platforms)
         return false;
     for (size_t i = 0; i < count; i++) {
-        study->entries[i].record = &results->records[i];
-        study->entries[i].run = results_find_run(results, results->records[i].run);
+        const struct record *record = &results->records[i];
+        study->entries[i].record = record;
+        study->entries[i].run = record_continues_run(results, record)
+                                    ? study->entries[i - 1].run
+                                    : results_find_run(results, record->run);
     }
 
     if (!arrange_devices(study, wanted, wanted_count, error) ||

@@ -77,8 +77,10 @@ static bool add_panels(struct plot *plot, const struct portability *portability,
     struct ranked *ranks = allocate(portability->platform_count, sizeof *ranks, error);
     if (!ranks)
         return false;
-    for (size_t i = 0; i < portability->platform_count; i++)
-        plot_add_text(plot, "device_name", portability->platforms[i]->device->name);
+    plot_set_number(plot, "devices", (double)portability->platform_count);
+    if (portability->platform_count <= FIGURE_DEVICES_MAX)
+        for (size_t i = 0; i < portability->platform_count; i++)
+            plot_add_text(plot, "device_name", portability->platforms[i]->device->name);
     for (enum efficiency_kind kind = 0; kind < EFFICIENCY_KINDS; kind++)
         add_panel(plot, portability, kind, ranks);
     free(ranks);

@@ -1,9 +1,12 @@
 #include "harness/present/figures/figures.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "harness/analysis/study/excerpt.h"
 #include "harness/present/figures/kinds.h"
 #include "support/basics.h"
+#include "support/display.h"
 #include "support/message.h"
 
 #define LINES .script = "plots/lines.gp", .columns = "panel, x, y, low, high"
@@ -49,7 +52,7 @@ const struct figure_kind figure_kinds[] = {
      .columns = "panel, backend, rank, efficiency (%), metric up to that rank (%), device",
      .note = "Devices are ranked by each backend's efficiency on them. The metric is the harmonic "
              "mean, and 0 if the backend does not run on one.",
-     .lacks = "it needs two devices", .fill = fill_cascade},
+     .lacks = "it needs two devices", .fill = fill_cascade, .sums_up_devices = true},
     {0},
 };
 
@@ -92,7 +95,7 @@ struct phrase figure_name(const struct figure_kind *kind, const struct workload 
     return name;
 }
 
-struct plot *figure_prepare(const struct figure_kind *kind, const struct study *study,
+static struct plot *prepare(const struct figure_kind *kind, const struct study *study,
                             const struct dataset *dataset, struct error *error)
 {
     const struct workload *workload = dataset->workload;
@@ -111,4 +114,32 @@ struct plot *figure_prepare(const struct figure_kind *kind, const struct study *
         return plot;
     plot_free(plot);
     return NULL;
+}
+
+static struct plot *prepare_excerpt(const struct figure_kind *kind, const struct study *study,
+                                    const struct dataset *dataset, struct error *error)
+{
+    struct dataset excerpt;
+    if (!dataset_excerpt(&excerpt, dataset, FIGURE_DEVICES_MAX, error))
+        return NULL;
+    SET_TEXT(excerpt.title,
+             "Of %s devices, %d: the fastest and the slowest of each model (--device chooses "
+             "others). %.400s",
+             display_count((double)dataset->platform_count).text, FIGURE_DEVICES_MAX,
+             dataset->title);
+    struct plot *plot = prepare(kind, study, &excerpt, error);
+    free((void *)excerpt.platforms);
+    return plot;
+}
+
+struct plot *figure_prepare(const struct figure_kind *kind, const struct study *study,
+                            const struct dataset *dataset, struct error *error)
+{
+    if (dataset->platform_count > FIGURE_DEVICES_MAX && !kind->sums_up_devices) {
+        struct plot *plot = prepare_excerpt(kind, study, dataset, error);
+        if (!plot || !plot_is_empty(plot))
+            return plot;
+        plot_free(plot); /* a few of the other devices may have what it needs */
+    }
+    return prepare(kind, study, dataset, error);
 }

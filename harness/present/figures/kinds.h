@@ -4,6 +4,10 @@
 #include "harness/analysis/study/study.h"
 #include "harness/present/figures/plot.h"
 
+enum {
+    FIGURE_DEVICES_MAX = 100 /* more could not be read, and would take gnuplot minutes */
+};
+
 typedef bool figure_filler(struct plot *plot, const struct dataset *dataset, struct error *error);
 
 /* lines.c */
