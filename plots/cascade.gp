@@ -43,7 +43,7 @@ set label "Pennycook's metric over the devices so far" at screen sx(margin + 156
 
 do for [b = 1:lines] {
     set style line b linecolor rgb colour(line_colour[b]) linewidth 1.5 \
-        pointtype marker(line_colour[b], 0) pointsize point_size
+        pointtype (named ? marker(line_colour[b], 0) : -1) pointsize point_size
 }
 set grid ytics @grid_style
 
@@ -69,6 +69,10 @@ do for [p = 1:panels] {
         stats data index b - 1 using ($4 > 0) name "SUPPORTED" nooutput
         set label shorten(line_label[b], 10) at screen sx(left + axis_room - 4), sy(y) right font regular(7.5)
         set label sprintf("%s%%", number_text(METRIC_min)) at screen sx(right + 4), sy(y) font bold(7.5)
+        if (!named) {
+            set arrow from first 0.5, screen sy(y) to first SUPPORTED_sum + 0.5, screen sy(y) nohead \
+                linecolor rgb colour(line_colour[b]) linewidth 4
+        }
         do for [rank = 1:least(named, int(SUPPORTED_sum))] {
             stats data index b - 1 every ::rank - 1::rank - 1 using 6 name "DEVICE" nooutput
             set object rectangle from first rank - 0.47, screen sy(y - box_height / 2 + 0.6) \
