@@ -27,8 +27,8 @@ static const struct option_spec output_options[] = {
     {"label", .kind = OPTION_TEXT, FIELD(label), .value_name = "TEXT",
      .help = "A name for this run, kept in the result file."},
     {"resume", .kind = OPTION_FLAG, FIELD(resume), .excludes = "force",
-     .help = "Measure only what the result file lacks, or skipped under a smaller --budget; "
-             "if there is no such file, start it."},
+     .help = "Measure only what the result file lacks, or skipped under a smaller --budget or "
+             "--timeout; if there is no such file, start it."},
     {"force", .kind = OPTION_FLAG, FIELD(force), .help = "Replace the result file if it exists."},
     {"shard", .kind = OPTION_TEXT, FIELD(shard), .value_name = "I/N",
      .help = "Measure part I, counted from 0, of N parts of about equal cost."},

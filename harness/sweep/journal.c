@@ -130,20 +130,27 @@ static bool check_positions(const struct journal *journal, const struct plan *pl
     return true;
 }
 
-static bool was_skipped_under_smaller_budget(const struct results *results,
+/* A limit that is null is none. */
+static bool is_raised(const char *limit, const struct run *then, const struct run *now)
+{
+    const double before_s = json_number(then->method, limit);
+    return before_s > 0 && !(json_number(now->method, limit) <= before_s);
+}
+
+static bool was_skipped_under_tighter_limits(const struct results *results,
                                              const struct record *record)
 {
     const struct run *then = results_find_run(results, record->run);
     const struct run *now = &results->runs[results->run_count - 1];
     return record->status == STATUS_SKIPPED &&
-           json_number(then->method, "budget_s") < json_number(now->method, "budget_s");
+           (is_raised("budget_s", then, now) || is_raised("timeout_s", then, now));
 }
 
 static void drop_records_to_retry(struct results *results)
 {
     size_t kept = 0;
     for (size_t i = 0; i < results->record_count; i++) {
-        if (was_skipped_under_smaller_budget(results, &results->records[i]))
+        if (was_skipped_under_tighter_limits(results, &results->records[i]))
             record_free(&results->records[i]);
         else
             results->records[kept++] = results->records[i];

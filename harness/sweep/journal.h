@@ -27,7 +27,7 @@ bool journal_open(struct journal *journal, const char *path, enum journal_mode m
                   struct error *error);
 
 /* Checks that what was read is this plan's, from this machine; then, unless nothing is left to do,
- * adds a run, drops what a smaller budget skipped, and saves. `words` is the command line, ended by
+ * adds a run, drops what tighter limits skipped, and saves. `words` is the command line, ended by
  * NULL. */
 bool journal_begin(struct journal *journal, const struct sweep_setup *setup,
                    const struct plan *plan, const char *label, char **words, struct error *error);

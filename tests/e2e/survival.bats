@@ -210,6 +210,15 @@ is_gone() {
     equals "$(jq -c '.records[1, 2]' r.json)" "$(jq -c '.records[1, 2]' whole.json)"
 }
 
+@test "--resume with a larger --timeout, or none, measures what was skipped" {
+    swbench run "${TWO_QUERIES[@]}" --timeout 50 -o whole.json
+    jq '.records[0] += {status: "skipped", reason: "too slow to verify", gcups: null}' whole.json >r.json
+    swbench run "${TWO_QUERIES[@]}" --timeout 50 --resume -o r.json
+    equals "$(statuses r.json)" 'skipped ok ok ok'
+    swbench run "${TWO_QUERIES[@]}" --resume -o r.json
+    equals "$(statuses r.json)" 'ok ok ok ok'
+}
+
 @test "a requeued shard may resume on another node with the same CPU" {
     for shard in 0/1 1/2; do
         swbench run "${TWO_QUERIES[@]}" --shard "$shard" --force -o whole.json
