@@ -74,6 +74,21 @@ bool save_fail(const char *path, struct error *error)
     return false;
 }
 
+/* These wait while there is a draft, so that none is left behind. */
+static const int ENDINGS[] = {SIGINT, SIGTERM, SIGHUP};
+
+static bool is_about_to_end(void)
+{
+    sigset_t pending;
+    struct sigaction action;
+    sigpending(&pending);
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        if (sigismember(&pending, ENDINGS[i]) && sigaction(ENDINGS[i], NULL, &action) == 0 &&
+            action.sa_handler == SIG_DFL)
+            return true;
+    return false;
+}
+
 struct sink {
     gzFile file;
     int failure; /* the first errno, which later calls would overwrite */
@@ -82,6 +97,8 @@ struct sink {
 static ssize_t write_to_sink(void *cookie, const char *bytes, size_t size)
 {
     struct sink *sink = cookie;
+    if (is_about_to_end())
+        sink->failure = EINTR;
     if (!sink->failure && gzfwrite(bytes, 1, size, sink->file) != size)
         sink->failure = errno;
     return sink->failure ? 0 : (ssize_t)size;
@@ -162,14 +179,12 @@ static bool save_through_draft(const char *path, struct content content, struct 
     return is_saved;
 }
 
-/* Signals wait until the draft is gone. */
 static bool replace(const char *path, struct content content, struct error *error)
 {
     sigset_t endings, before;
     sigemptyset(&endings);
-    sigaddset(&endings, SIGINT);
-    sigaddset(&endings, SIGTERM);
-    sigaddset(&endings, SIGHUP);
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        sigaddset(&endings, ENDINGS[i]);
     sigprocmask(SIG_BLOCK, &endings, &before);
     const bool is_saved = save_through_draft(path, content, error);
     sigprocmask(SIG_SETMASK, &before, NULL);
