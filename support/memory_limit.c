@@ -55,7 +55,7 @@ double cgroup_memory_bytes(const char *list_path, const char *root)
     return lowest;
 }
 
-static double process_limit(int resource)
+static double process_limit(unsigned resource)
 {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 ? (double)limit.rlim_cur : INFINITY;

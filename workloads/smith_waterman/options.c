@@ -112,7 +112,7 @@ bool search_spec_of(const struct problem_options *common, const struct search_op
     *spec = (struct search_spec){
         .query_paths = options->query_paths,
         .database_paths = options->database_paths,
-        .reading = {alphabet, (enum dots)place_of(options->dots, dot_names)},
+        .reading = {alphabet, .dots = (enum dots)place_of(options->dots, dot_names)},
         .query_lengths = lengths->values,
         .query_length_count = lengths->count,
         .database_size = options->database_size ? options->database_size : 20000,
