@@ -1,4 +1,5 @@
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness/analysis/study/cautions.h"
@@ -10,38 +11,44 @@ enum format {
     FORMAT_GITHUB,
     FORMAT_BENCHER,
     FORMAT_P3,
+    FORMAT_P3_TOTAL,
     FORMAT_COUNT
 };
 
 static const char *const format_names[FORMAT_COUNT + 1] = {
-    [FORMAT_CSV] = "csv",
-    [FORMAT_GITHUB] = "github-action-benchmark",
-    [FORMAT_BENCHER] = "bencher",
-    [FORMAT_P3] = "p3",
+    [FORMAT_CSV] = "csv",           [FORMAT_GITHUB] = "github-action-benchmark",
+    [FORMAT_BENCHER] = "bencher",   [FORMAT_P3] = "p3",
+    [FORMAT_P3_TOTAL] = "p3-total",
 };
 
-static bool (*const exporters[FORMAT_COUNT])(const struct results *, struct error *) = {
-    [FORMAT_CSV] = export_csv,
-    [FORMAT_GITHUB] = export_github_action_benchmark,
-    [FORMAT_BENCHER] = export_bencher,
-    [FORMAT_P3] = export_p3,
+static bool (*const exporters[FORMAT_COUNT])(const struct export_source *, struct error *) = {
+    [FORMAT_CSV] = export_csv,           [FORMAT_GITHUB] = export_github_action_benchmark,
+    [FORMAT_BENCHER] = export_bencher,   [FORMAT_P3] = export_p3,
+    [FORMAT_P3_TOTAL] = export_p3_total,
 };
 
 struct export_options {
     const char *format;
+    struct study_options study;
 };
 
 static bool run_export(const struct invocation *invocation, struct error *error)
 {
     const struct export_options *options = invocation->options;
-    struct results results = {0};
-    bool done = results_read_all(&results, invocation->operands, (size_t)invocation->operand_count,
-                                 NULL, error);
+    struct study_input input;
+    struct results selected = {0};
+    const struct export_source source = {&input, &selected};
+    bool done = study_input_read_all(&input, invocation->operands,
+                                     (size_t)invocation->operand_count, &options->study, error) &&
+                study_input_view(&input, &selected, error);
     for (enum format format = 0; done && format < FORMAT_COUNT; format++)
         if (strcmp(options->format, format_names[format]) == 0)
-            done = exporters[format](&results, error);
-    done = done && check_result_answers(&results, error);
-    results_free(&results);
+            done = exporters[format](&source, error);
+    if (done)
+        study_print_conflicts(&input.study);
+    done = done && study_check_answers(&input.study, error);
+    free(selected.records);
+    study_input_free(&input);
     return done;
 }
 
@@ -64,13 +71,18 @@ const struct command export_command = {
     .max_operands = INT_MAX,
     .description = "Prints results as csv (a row for each record), for the trackers "
                    "github-action-benchmark and bencher (a figure for each configuration that "
-                   "ran), or for the P3 Analysis Library (each backend's best setting). "
+                   "ran), or for the P3 Analysis Library (each backend's best setting, "
+                   "task by task or as one total). "
                    "The exit status is 1 if score checksums disagree.",
     .examples =
-        (const char *const[]){"swbench export --format csv results.json > results.csv",
-                              "swbench export --format p3 nvidia.json amd.json intel.json", NULL},
-    .groups = (const struct option_group[]){{"Options", .options = options}, {0}},
-    .defaults = &(const struct export_options){"csv"},
+        (const char *const[]){
+            "swbench export --format csv results.json > results.csv",
+            "swbench export --format p3-total --kernel portable nvidia.json amd.json", NULL},
+    .groups =
+        (const struct option_group[]){{"Options", .options = options},
+                                      STUDY_OPTION_GROUPS(offsetof(struct export_options, study)),
+                                      {0}},
+    .defaults = &(const struct export_options){.format = "csv"},
     .options_size = sizeof(struct export_options),
     .run = run_export,
 };

@@ -103,10 +103,10 @@ const struct command report_command = {
     .examples =
         (const char *const[]){"swbench report nvidia.json amd.json intel.json -o report.html",
                               "swbench report *.json --device gpu --format markdown", NULL},
-    .groups = (const struct option_group[]){{"Output", .options = output_specs},
-                                            {"Selection", study_option_specs,
-                                             .offset = offsetof(struct report_options, study)},
-                                            {0}},
+    .groups =
+        (const struct option_group[]){{"Output", .options = output_specs},
+                                      STUDY_OPTION_GROUPS(offsetof(struct report_options, study)),
+                                      {0}},
     .defaults = &(const struct report_options){.output = "-"},
     .options_size = sizeof(struct report_options),
     .run = run_report,

@@ -15,7 +15,7 @@ enum {
 
 struct run_options {
     struct sweep_options sweep;
-    const char *output, *label, *shard;
+    const char *output, *label, *revision, *shard;
     bool resume, force, dry_run;
 };
 
@@ -26,6 +26,9 @@ static const struct option_spec output_options[] = {
      .help = "The result file (default: swbench-DATE-TIME.json)."},
     {"label", .kind = OPTION_TEXT, FIELD(label), .value_name = "TEXT",
      .help = "A name for this run, kept in the result file."},
+    {"revision", .kind = OPTION_TEXT, FIELD(revision), .value_name = "TEXT",
+     .help = "The version of a driver, or of whatever else is tracked: history and the trackers "
+             "follow it in place of swbench's commit."},
     {"resume", .kind = OPTION_FLAG, FIELD(resume), .excludes = "force",
      .help = "Measure only what the result file lacks, or skipped under a smaller --budget or "
              "--timeout; if there is no such file, start it."},
@@ -118,7 +121,8 @@ static bool measure(struct job *job, char **words, struct error *error)
 {
     struct journal *journal = &job->journal;
     interrupt_catch();
-    if (!journal_begin(journal, &job->setup, &job->plan, job->options->label, words, error))
+    const struct run_notes notes = {job->options->label, job->options->revision, words};
+    if (!journal_begin(journal, &job->setup, &job->plan, notes, error))
         return false;
     if (!sweep_run(&job->plan, journal, error)) {
         const struct error cause = *error;

@@ -58,3 +58,49 @@ struct model_name names_model(const char *name, const char *driver)
         }
     return model;
 }
+
+static bool has_version(const char *text)
+{
+    for (const char *dot = text; (dot = strchr(dot + 1, '.'));)
+        if (isdigit((unsigned char)dot[-1]) && isdigit((unsigned char)dot[1]))
+            return true;
+    return false;
+}
+
+/* PoCL starts a name with its own word for the device and LLVM's for the CPU, and both change. */
+static const char *skip_pocl_prefix(const char *name)
+{
+    for (size_t length;
+         name[length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")] == '-';)
+        name += length + 1;
+    return name;
+}
+
+struct model_name names_lasting(const char *name, const char *driver)
+{
+    const bool is_pocl = driver && strstr(driver, "Portable Computing Language");
+    struct model_name model = names_model(is_pocl ? skip_pocl_prefix(name) : name, driver);
+    char *details = strstr(model.text, " (");
+    if (details && has_version(details))
+        *details = '\0';
+    return model;
+}
+
+/* A driver that has no name starts with its version. */
+static const char *without_bare_version(const char *driver)
+{
+    return driver && !isdigit((unsigned char)*driver) ? driver : "";
+}
+
+bool names_same_driver(const char *a, const char *b)
+{
+    return differ_only_in_version(without_bare_version(a), without_bare_version(b));
+}
+
+bool names_same_but_for_version(const char *name, const char *driver, const char *other_name,
+                                const char *other_driver)
+{
+    return names_same_driver(driver, other_driver) &&
+           strcmp(names_lasting(name, driver).text, names_lasting(other_name, other_driver).text) ==
+               0;
+}

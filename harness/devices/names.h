@@ -13,3 +13,14 @@ struct model_name {
 
 /* The name as the driver reported it. `driver` may be NULL. */
 struct model_name names_model(const char *name, const char *driver);
+
+/* The model without what an upgrade of its driver changes: "llvmpipe" for "llvmpipe (LLVM 15.0.6,
+ * 256 bits)", and the CPU's name for PoCL's "pthread-haswell-NAME". `driver` may be NULL. */
+struct model_name names_lasting(const char *name, const char *driver);
+
+/* Whether they differ at most in their versions. Either may be NULL. */
+bool names_same_driver(const char *a, const char *b);
+
+/* Whether a device that one version of a driver gave one name could get the other from another. */
+bool names_same_but_for_version(const char *name, const char *driver, const char *other_name,
+                                const char *other_driver);

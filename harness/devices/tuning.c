@@ -108,13 +108,12 @@ void tuning_free(struct tuning *tuning)
     tuning->document = NULL;
 }
 
-/* A device's name changes when a second driver for it comes or goes. */
+/* A device's name changes with its driver's version, and when a second driver comes or goes. */
 static bool is_for_model(const cJSON *tuned, const struct device_info *info)
 {
-    const char *name = text_of(tuned, "name"), *driver = text_of(tuned, "driver");
+    const char *name = text_of(tuned, "name");
     return strcmp(name, info->name) == 0 ||
-           (strcmp(driver, info->driver) == 0 &&
-            strcmp(names_model(name, driver).text, names_model(info->name, driver).text) == 0);
+           names_same_but_for_version(name, text_of(tuned, "driver"), info->name, info->driver);
 }
 
 /* Of the workload's entries for this model, the one for this problem and this very device if there
@@ -128,7 +127,8 @@ static const cJSON *find_entry(const struct tuning *tuning, const struct target 
     for (const cJSON *entry = first_of(tuning->document, "devices"); entry; entry = entry->next) {
         const cJSON *tuned = json_member(entry, "device");
         const bool is_own = strcmp(text_of(tuned, "id"), device->id) == 0;
-        const int fit = 2 * (strcmp(text_of(entry, "problem"), or_empty(problem)) == 0) + is_own;
+        const int fit = 4 * (strcmp(text_of(entry, "problem"), or_empty(problem)) == 0) +
+                        2 * (strcmp(text_of(tuned, "name"), device->info.name) == 0) + is_own;
         if (workload_named(json_text(entry, "workload")) == target->workload &&
             strcmp(text_of(entry, "backend"), device->backend->name) == 0 &&
             is_for_model(tuned, &device->info) && (fit > best_fit || (fit == best_fit && is_own))) {

@@ -57,6 +57,31 @@ static void describe_cpu(char cpu[TEXT_SIZE], const struct utsname *system)
         message_append(cpu, TEXT_SIZE, " ", "implementer %s part %s", maker, part);
 }
 
+/* A hypervisor may give CPUs of several generations one name, such as "AMD EPYC". */
+static void describe_design(char design[TEXT_SIZE])
+{
+    char family[32], model[32];
+    *design = '\0';
+    if (kernel_file_line("/proc/cpuinfo", "cpu family\t: ", family, sizeof family) &&
+        kernel_file_line("/proc/cpuinfo", "model\t\t: ", model, sizeof model))
+        snprintf(design, TEXT_SIZE, "family %s model %s", family, model);
+}
+
+const char *const instruction_sets[] = {"avx512bw", "avx2", "sse2", "neon", NULL};
+
+static const char *widest_instruction_set(void)
+{
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx512bw"))
+        return "avx512bw";
+    return __builtin_cpu_supports("avx2") ? "avx2" : "sse2";
+#elif defined(__aarch64__)
+    return "neon";
+#else
+    return NULL;
+#endif
+}
+
 static void describe_os(char os[TEXT_SIZE], const struct utsname *system)
 {
     kernel_file_line("/etc/os-release", "PRETTY_NAME=\"", os, TEXT_SIZE);
@@ -78,9 +103,11 @@ static void identify_machine(char id[TEXT_SIZE], const char *name, const char *c
 cJSON *provenance_host(struct error *error)
 {
     struct utsname system = {0};
-    char cpu[TEXT_SIZE], os[TEXT_SIZE], machine_id[TEXT_SIZE], governor[TEXT_SIZE];
+    char cpu[TEXT_SIZE], design[TEXT_SIZE], os[TEXT_SIZE];
+    char machine_id[TEXT_SIZE], governor[TEXT_SIZE];
     uname(&system);
     describe_cpu(cpu, &system);
+    describe_design(design);
     describe_os(os, &system);
     identify_machine(machine_id, system.nodename, cpu);
     kernel_file_line("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", "", governor,
@@ -90,12 +117,13 @@ cJSON *provenance_host(struct error *error)
     const int cores = omp_get_num_procs();
 
     cJSON *host = cJSON_CreateObject();
-    const bool is_complete = add_text(host, "name", system.nodename) &&
-                             add_text(host, "machine_id", machine_id) &&
-                             add_text(host, "cpu", cpu) && add_number(host, "cores", cores) &&
-                             add_number(host, "memory_bytes", memory_bytes) &&
-                             add_text(host, "os", os) && add_text(host, "governor", governor) &&
-                             add_number(host, "load", kernel_file_number("/proc/loadavg"));
+    const bool is_complete =
+        add_text(host, "name", system.nodename) && add_text(host, "machine_id", machine_id) &&
+        add_text(host, "cpu", cpu) && add_text(host, "cpu_design", design) &&
+        add_text(host, "isa", widest_instruction_set()) && add_number(host, "cores", cores) &&
+        add_number(host, "memory_bytes", memory_bytes) && add_text(host, "os", os) &&
+        add_text(host, "governor", governor) &&
+        add_number(host, "load", kernel_file_number("/proc/loadavg"));
     return finish(host, is_complete, error);
 }
 

@@ -90,7 +90,8 @@ static bool join_file(struct results *all, const char *path, struct error *error
     struct results file = {0};
     bool joined = results_read(&file, path, error);
     for (size_t i = 0; joined && i < file.run_count; i++)
-        joined = move_run(all, &file, &file.runs[i], error);
+        joined = replace_text(&file.runs[i].path, path, error) &&
+                 move_run(all, &file, &file.runs[i], error);
     for (size_t i = 0; joined && i < file.record_count; i++)
         joined = move_record(all, &file.records[i], error);
     results_free(&file);

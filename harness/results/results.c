@@ -82,6 +82,7 @@ void run_free(struct run *run)
 {
     fields_free(run_fields, run);
     cJSON_Delete(run->unknown);
+    free(run->path);
 }
 
 void record_free(struct record *record)

@@ -28,10 +28,12 @@ enum status {
 struct run {
     char *id;
     char *label;
-    char *started;  /* ISO 8601, UTC */
-    cJSON *command; /* the words of the command line */
-    cJSON *host;    /* name, machine_id, cpu, cores, memory_bytes, os, governor, load */
-    cJSON *build;   /* version, commit, compiler, flags */
+    char *revision;              /* of what is being tracked, if that is not swbench itself */
+    char *started;               /* ISO 8601, UTC */
+    cJSON *command;              /* the words of the command line */
+    cJSON *host;                 /* see `provenance_host` */
+    cJSON *environment;          /* the variables that steer drivers and OpenMP */
+    cJSON *build;                /* version, commit, compiler, flags */
     cJSON *workload, *workloads; /* how inputs were built; see `workload_section` */
     cJSON *method;               /* repeats, precision, time budget, timeout, device caps */
     cJSON *unavailable;          /* backends and drivers that could not be used, with the reasons */
@@ -39,6 +41,7 @@ struct run {
     int shard_index, shard_count; /* 0 of 1 when not sharded */
     bool complete;                /* every planned configuration has a record */
     cJSON *unknown; /* fields from a later swbench, kept so that rewriting loses nothing */
+    char *path;     /* of its file, if `results_read_all` read it; no file holds this */
 };
 
 struct samples {
@@ -63,6 +66,7 @@ struct record {
     struct record_device {
         char *name, *vendor, *type, *driver, *api;
         char *id; /* names the hardware: equal under every backend, and "cpu" for all on the CPU */
+        char *uuid, *pci_address;
         int ordinal; /* from 1, among the plan's devices of this backend and name */
         bool is_software;
     } device;

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/sweep/run_entry.h"
 #include "support/basics.h"
 #include "support/json.h"
 #include "support/terminal.h"
@@ -71,6 +70,9 @@ static bool check_run(const struct run *earlier, const struct run *now, struct e
         return fail_input(error, "it holds shard %d/%d of the plan, not %d/%d",
                           earlier->shard_index, earlier->shard_count, now->shard_index,
                           now->shard_count);
+    if (strcmp(or_empty(earlier->revision), or_empty(now->revision)) != 0)
+        return fail_input(error, "it is of the revision '%.100s', not '%.100s'",
+                          or_empty(earlier->revision), or_empty(now->revision));
     return check_build(earlier->build, now->build, error);
 }
 
@@ -161,13 +163,15 @@ static void drop_records_to_retry(struct results *results)
 }
 
 bool journal_begin(struct journal *journal, const struct sweep_setup *setup,
-                   const struct plan *plan, const char *label, char **words, struct error *error)
+                   const struct plan *plan, struct run_notes notes, struct error *error)
 {
     struct results *results = &journal->results;
-    if (!label && results->run_count > 0)
-        label = results->runs[0].label;
+    if (!notes.label && results->run_count > 0)
+        notes.label = results->runs[0].label;
+    if (!notes.revision && results->run_count > 0)
+        notes.revision = results->runs[0].revision;
     struct run *run = results_add_run(results, error);
-    if (!run || !run_entry_fill(run, setup, plan, label, words, error) ||
+    if (!run || !run_entry_fill(run, setup, plan, notes, error) ||
         !check_earlier(journal, &setup->targets.inventory, error))
         return false;
     number_records(results, plan);

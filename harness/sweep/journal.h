@@ -3,7 +3,7 @@
 
 #include "harness/results/results.h"
 #include "harness/sweep/claim.h"
-#include "harness/sweep/options.h"
+#include "harness/sweep/run_entry.h"
 #include "support/growing_file.h"
 
 /* What to do with a file that exists. */
@@ -27,10 +27,9 @@ bool journal_open(struct journal *journal, const char *path, enum journal_mode m
                   struct error *error);
 
 /* Checks that what was read is this plan's, from this machine; then, unless nothing is left to do,
- * adds a run, drops what tighter limits skipped, and saves. `words` is the command line, ended by
- * NULL. */
+ * adds a run, drops what tighter limits skipped, and saves. */
 bool journal_begin(struct journal *journal, const struct sweep_setup *setup,
-                   const struct plan *plan, const char *label, char **words, struct error *error);
+                   const struct plan *plan, struct run_notes notes, struct error *error);
 
 /* Saves the records that were appended since the last save. */
 bool journal_save(struct journal *journal, struct error *error);

@@ -50,12 +50,12 @@ static bool name_run(struct run *run, struct error *error)
 }
 
 bool run_entry_fill(struct run *run, const struct sweep_setup *setup, const struct plan *plan,
-                    const char *label, char **words, struct error *error)
+                    struct run_notes notes, struct error *error)
 {
     int word_count = 0;
-    while (words[word_count])
+    while (notes.words[word_count])
         word_count++;
-    run->command = cJSON_CreateStringArray((const char *const *)words, word_count);
+    run->command = cJSON_CreateStringArray((const char *const *)notes.words, word_count);
     cJSON *described = cJSON_CreateObject();
     agenda_describe(&setup->agenda, described);
     run->workload = cJSON_DetachItemFromObjectCaseSensitive(described, "workload");
@@ -69,6 +69,8 @@ bool run_entry_fill(struct run *run, const struct sweep_setup *setup, const stru
         return fail(error, "out of memory");
 
     return name_run(run, error) && (run->plan_id = allocate_text(error, "%s", plan->id)) &&
-           (!label || (run->label = allocate_text(error, "%s", label))) &&
+           (!notes.label || (run->label = allocate_text(error, "%s", notes.label))) &&
+           (!notes.revision || (run->revision = allocate_text(error, "%s", notes.revision))) &&
+           (run->environment = provenance_environment(error)) &&
            (run->host = provenance_host(error)) && (run->build = provenance_build(error));
 }

@@ -4,6 +4,11 @@
 #include "harness/results/results.h"
 #include "harness/sweep/options.h"
 
-/* `label` may be NULL; `words` is the command line, ended by NULL. */
+/* What the user said of the run. The first two may be NULL. */
+struct run_notes {
+    const char *label, *revision;
+    char **words; /* the command line, ended by NULL */
+};
+
 bool run_entry_fill(struct run *run, const struct sweep_setup *setup, const struct plan *plan,
-                    const char *label, char **words, struct error *error);
+                    struct run_notes notes, struct error *error);

@@ -96,6 +96,7 @@ bool summary_write(const struct sweep_setup *setup, const struct tuned_target *d
     const bool has_others = agenda->items[agenda->count - 1].workload != workloads[0];
     cJSON_AddNumberToObject(document, "tuning_version", has_others ? TUNING_VERSION : 1);
     cJSON_AddItemToObject(document, "host", provenance_host(error));
+    cJSON_AddItemToObject(document, "environment", provenance_environment(error));
     cJSON_AddItemToObject(document, "build", provenance_build(error));
     agenda_describe(agenda, document);
     cJSON *entries = cJSON_AddArrayToObject(document, "devices");

@@ -77,11 +77,40 @@ column() {
 @test "p3 gets each backend's best setting" {
     made_up a.json '.records += [.records[0] | (.work_group = 128 | speed_times(1.5)),
         (.work_group = 256 | failed("wrong"))]'
-    run -0 swbench export --format p3 a.json
+    run --separate-stderr -0 swbench export --format p3 a.json
     equals "$output" 'problem,platform,application,fom
 query 100 workload w100,Made-up GPU,opencl,60
 query 100 workload w100,Made-up GPU,vulkan,30
 query 200 workload w200,Made-up GPU,opencl,50'
+    # shellcheck disable=SC2154 # bats' `run` sets stderr
+    contains "$stderr" 'These are 2 problems'
+}
+
+@test "p3-total has one problem, totalled over the tasks that a device's backends share" {
+    made_up a.json '.records += [record("opencl"; 300; 120), record("vulkan"; 300; 10),
+        (record("vulkan"; 100; 7) | .device.name = "Other GPU")]'
+    run --separate-stderr -0 swbench export --format p3-total a.json
+    equals "$(cut -d , -f 1 <<<"$output" | uniq | wc -l)" 2
+    equals "$(grep -o '[^,]*,[^,]*,[^,]*$' <<<"$output")" 'platform,application,fom
+Made-up GPU,opencl,80
+Made-up GPU,vulkan,12
+Other GPU,vulkan,7'
+    contains "$stderr" 'The totals on Made-up GPU are over the 2 of 3 queries'
+    contains "$stderr" 'will score opencl 0, as it was not measured on Other GPU (not tried)'
+}
+
+@test "every format takes a selection, and csv keeps what a later run repeats" {
+    made_up a.json '.records[1].kernel = "tuned" | .records += [record("opencl"; 7; 9) | .cells = 7]'
+    made_up b.json 'as_run("later") | .records |= .[:1]'
+    equals "$(swbench export a.json b.json --backend opencl --kernel portable --workload 1 |
+        column run)" 'r|later|'
+    equals "$(swbench export a.json --workload 2 --format p3 | column fom)" '9|'
+    swbench export a.json --format github-action-benchmark --kernel tuned >out.json
+    holds out.json 'map(.value) == [50]'
+    refuses "--kernel: none of the selected results has 'tuned'; they hold: portable" \
+        export a.json --backend vulkan --kernel tuned
+    made_up none.json '.records = []'
+    equals "$(swbench export none.json --format p3-total)" problem,platform,application,fom
 }
 
 @test "every format is still written when checksums disagree, but fails" {

@@ -33,7 +33,7 @@ browse() {
     contains "$output" '| Fictional FX-1 | opencl | 2,299 | opencl: 128; vulkan: 128 |'
     # Vulkan has 80% and 90% of OpenCL's speed on these two.
     contains "$output" '| vulkan | 2 of 2 | 84.7% |'
-    contains "$output" 'which --device chooses: Fictional FX-1; Placeholder Arc-Light'
+    contains "$output" '| Fictional FX-1 | 100% | 80.0% |'
     [[ $output != *node0* ]]
 
     run --separate-stderr -0 swbench report in.json --format markdown

@@ -1,7 +1,9 @@
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness/probes/provenance.h"
+#include "support/basics.h"
 #include "tests/support/test.h"
 
 static const char *text_of(const cJSON *object, const char *name)
@@ -39,11 +41,28 @@ static void the_build_names_its_compiler_and_flags(void **state)
     cJSON_Delete(build);
 }
 
+static void only_the_variables_that_steer_a_run_are_recorded(void **state)
+{
+    (void)state;
+    clearenv();
+    static const char *const names[] = {"LP_NUM_THREADS", "HOME", "MY_OMP_X", "VK_API_TOKEN",
+                                        "OMP_PROC_BIND"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        setenv(names[i], "a=b", 1);
+    struct error error;
+    cJSON *environment = provenance_environment(&error);
+    assert_int_equal(cJSON_GetArraySize(environment), 2);
+    assert_string_equal(text_of(environment, "LP_NUM_THREADS"), "a=b");
+    assert_string_equal(text_of(environment, "OMP_PROC_BIND"), "a=b");
+    cJSON_Delete(environment);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_job_on_one_core_is_still_on_the_same_machine),
         cmocka_unit_test(the_build_names_its_compiler_and_flags),
+        cmocka_unit_test(only_the_variables_that_steer_a_run_are_recorded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,6 +11,7 @@
 
 struct fixture {
     struct results results;
+    struct study_options options;
     struct study study;
     struct portability portability;
 };
@@ -75,7 +76,7 @@ static void replace(char **text, const char *with)
 static const struct dataset *build(struct fixture *fixture)
 {
     struct error error;
-    assert_ok(study_build(&fixture->study, &fixture->results, NULL, 0, &error), error);
+    assert_ok(study_build(&fixture->study, &fixture->results, &fixture->options, &error), error);
     assert_ok(portability_measure(&fixture->portability, fixture->study.datasets, &error), error);
     return fixture->study.datasets;
 }
@@ -140,7 +141,7 @@ static void a_choice_set_covers_only_the_tasks_that_all_have(void **state)
     choice_set_close(&set);
 }
 
-static void the_metric_is_a_harmonic_mean_and_zero_without_support(void **state)
+static void the_metric_is_a_harmonic_mean_over_the_devices_that_were_measured(void **state)
 {
     struct fixture *fixture = *state;
     add_record(fixture, (struct row){"A", "opencl", 100, .rate = 100})->ceiling_rate = 200;
@@ -157,8 +158,63 @@ static void the_metric_is_a_harmonic_mean_and_zero_without_support(void **state)
     assert_near(backend[0].metric[EFFICIENCY_ARCHITECTURAL], 2 / (2 + 10.0));
     assert_near(backend[1].metric[EFFICIENCY_APPLICATION], 2 / (2 + 1.0));
     assert_near(backend[1].metric[EFFICIENCY_ARCHITECTURAL], 2 / (4 + 2.5));
-    assert_near(backend[2].metric[EFFICIENCY_APPLICATION], 0);
-    assert_string_equal(backend[2].efficiencies[0].why_zero, "not run");
+    assert_near(backend[2].metric[EFFICIENCY_APPLICATION], 0.5);
+    assert_string_equal(backend[2].efficiencies[0].why_missing, "not tried");
+}
+
+static const struct backend_portability *backend_named(const struct fixture *fixture,
+                                                       const char *name)
+{
+    const struct backend_portability *backend = fixture->portability.backends;
+    while (strcmp(backend->example->backend, name) != 0)
+        backend++;
+    return backend;
+}
+
+static struct record *add_of_vendor(struct fixture *fixture, struct row row)
+{
+    struct record *record = add_record(fixture, row);
+    record->device.vendor = strdup(row.device);
+    record->device.type = strdup(strcmp(row.device, "CPU") == 0 ? "cpu" : "gpu");
+    return record;
+}
+
+static void only_what_cannot_run_scores_zero(void **state)
+{
+    struct fixture *fixture = *state;
+    add_of_vendor(fixture, (struct row){"A", "own", 100, 100, .work_group = 64})->is_native = true;
+    add_of_vendor(fixture, (struct row){"A", "opencl", 100, 80, .work_group = 64});
+    add_of_vendor(fixture, (struct row){"A", "vulkan", 100, 50, .work_group = 64});
+    add_of_vendor(fixture, (struct row){"CPU", "simd", 100, .rate = 10});
+    add_of_vendor(fixture, (struct row){"CPU", "opencl", 100, 0, 64, STATUS_SKIPPED});
+    add_of_vendor(fixture, (struct row){"CPU", "vulkan", 100, 0, 64, STATUS_UNSUPPORTED});
+    add_run(fixture, "2", "second")->unavailable = cJSON_Parse("[{\"backend\": \"opencl\"}]");
+    add_of_vendor(fixture, (struct row){"B", "vulkan", 100, 5, .work_group = 64});
+    build(fixture);
+
+    const struct backend_portability *opencl = backend_named(fixture, "opencl");
+    assert_near(opencl->metric[EFFICIENCY_APPLICATION], 0.8);
+    assert_string_equal(opencl->efficiencies[1].why_missing, "no driver");
+    assert_string_equal(opencl->efficiencies[2].why_missing, "skipped for time");
+    assert_near(backend_named(fixture, "vulkan")->metric[EFFICIENCY_APPLICATION], 0);
+    assert_string_equal(backend_named(fixture, "simd")->efficiencies[0].why_zero, "for CPUs only");
+    assert_string_equal(backend_named(fixture, "own")->efficiencies[1].why_zero,
+                        "for another vendor");
+    assert_string_equal(backend_named(fixture, "own")->efficiencies[2].why_zero, "not for CPUs");
+}
+
+static void a_selected_kernel_is_still_measured_against_the_fastest_of_all(void **state)
+{
+    struct fixture *fixture = *state;
+    add_record(fixture, (struct row){"A", "opencl", 100, .rate = 1})->kernel = strdup("own");
+    add_record(fixture, (struct row){"B", "opencl", 100, .rate = 40})->kernel = strdup("portable");
+    struct record *tuned = add_record(fixture, (struct row){"B", "opencl", 100, .rate = 100});
+    tuned->kernel = strdup("own");
+    tuned->ceiling_rate = 200;
+    fixture->options.kernels = (struct text_list){{"portable"}, 1};
+    assert_int_equal(build(fixture)->platform_count, 1);
+    assert_near(fixture->portability.backends->metric[EFFICIENCY_APPLICATION], 0.4);
+    assert_near(fixture->portability.backends->metric[EFFICIENCY_ARCHITECTURAL], 0.2);
 }
 
 static struct record *add_threaded(struct fixture *fixture, struct row row, int threads,
@@ -257,7 +313,7 @@ static void the_latest_run_stands_even_if_it_is_slower(void **state)
     const struct series *series = build(fixture)->platforms->series;
     assert_int_equal(series->entry_count, 1);
     assert_near(series->entries->record->rate.median, 7);
-    assert_int_equal(fixture->study.superseded_count, 2);
+    assert_int_equal(fixture->study.replacement_count, 2);
     assert_int_equal(fixture->study.conflict_count, 1);
 }
 
@@ -333,7 +389,7 @@ static void shards_that_see_two_gpus_make_two_devices(void **state)
     add_batch(fixture, 3, 300, "d");
     add_batch(fixture, 6, 300, "c")->device.ordinal = 2;
     const struct dataset *dataset = build(fixture);
-    assert_int_equal(fixture->study.superseded_count, 0);
+    assert_int_equal(fixture->study.replacement_count, 0);
     assert_int_equal(dataset->platform_count, 2);
     for (int i = 0; i < 6; i++)
         assert_int_equal(dataset->platforms[i / 3].entries[i % 3].record->batch, i + 1);
@@ -361,7 +417,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_total_is_all_cells_over_all_time_at_the_best_settings),
         TEST(a_choice_set_covers_only_the_tasks_that_all_have),
-        TEST(the_metric_is_a_harmonic_mean_and_zero_without_support),
+        TEST(the_metric_is_a_harmonic_mean_over_the_devices_that_were_measured),
+        TEST(only_what_cannot_run_scores_zero),
+        TEST(a_selected_kernel_is_still_measured_against_the_fastest_of_all),
         TEST(the_ceiling_is_of_the_same_workload_and_threads),
         TEST(a_failed_query_is_no_support_but_a_skipped_one_is),
         TEST(a_run_has_one_dataset_for_each_database),

@@ -7,7 +7,8 @@
 #include "support/basics.h"
 
 enum {
-    CONFLICTS_TOLD = 10
+    CONFLICTS_TOLD = 10,
+    REPLACEMENTS_TOLD = 10,
 };
 
 struct listener {
@@ -46,6 +47,80 @@ static void tell_conflicts(const struct listener *listener, const struct study *
                     .text);
 }
 
+/* Advice on flags is for a terminal, and not for the readers of a report. */
+static const char *advice(const struct listener *listener, const char *text)
+{
+    return listener->tell == study_print_caution ? text : "";
+}
+
+/* A skip is no result, and one run may ask for a setting twice, as `auto` and by its value. */
+static bool is_loss(const struct replacement *replacement)
+{
+    const struct entry *old = &replacement->old, *new = &replacement->new;
+    return old->record->status != STATUS_SKIPPED &&
+           (old->run != new->run ||
+            strcmp(or_empty(old->record->device.id), or_empty(new->record->device.id)) != 0);
+}
+
+static struct phrase name_run(const struct run *run)
+{
+    struct phrase name;
+    SET_TEXT(name.text, "%.200s (%.30s)", run->path ? run->path : "a run",
+             run->started ? run->started : run->id);
+    return name;
+}
+
+static void tell_replacement(const struct listener *listener, const struct replacement *example,
+                             size_t count)
+{
+    const struct run *old = example->old.run, *new = example->new.run;
+    const bool is_steered_otherwise = old->environment && new->environment &&
+                                      !cJSON_Compare(old->environment, new->environment, true);
+    caution(listener, false, "On %s, %s replaces %zu %s of %s%s.%s", example->old.device->name,
+            name_run(new).text, count, count == 1 ? "result" : "results", name_run(old).text,
+            is_steered_otherwise ? ", though their environment variables differ" : "",
+            advice(listener, " --split shows both, and swbench compare what changed."));
+}
+
+static void tell_replacements(const struct listener *listener, const struct study *study)
+{
+    const struct replacement *end = study->replacements + study->replacement_count;
+    size_t told = 0, total = 0;
+    for (const struct replacement *first = study->replacements, *next = first; first < end;
+         first = next) {
+        size_t count = 0;
+        for (; next < end && next->old.device == first->old.device &&
+               next->old.run == first->old.run && next->new.run == first->new.run;
+             next++)
+            count += is_loss(next);
+        total += count;
+        if (count > 0 && told++ < REPLACEMENTS_TOLD)
+            tell_replacement(listener, first, count);
+    }
+    if (told > REPLACEMENTS_TOLD)
+        caution(listener, false, "Later runs replace %zu results in all.", total);
+}
+
+static bool has_entry(const struct study *study, const struct study_device *device)
+{
+    for (size_t i = 0; i < study->platform_count; i++)
+        if (study->platforms[i].device == device)
+            return true;
+    return false;
+}
+
+void study_device_cautions(const struct study *study, caution_handler *tell, void *context)
+{
+    const struct listener listener = {tell, context};
+    for (size_t i = 0; i < study->device_count; i++)
+        if (study->devices[i].is_presumed && has_entry(study, &study->devices[i]))
+            caution(&listener, false,
+                    "%s counts as one device: it has several ids, but on one machine and never in "
+                    "one run.%s",
+                    study->devices[i].name, advice(&listener, " --split keeps them apart."));
+    tell_replacements(&listener, study);
+}
+
 void study_input_cautions(const struct study_input *input, caution_handler *tell, void *context)
 {
     const struct listener listener = {tell, context};
@@ -59,11 +134,11 @@ void study_input_cautions(const struct study_input *input, caution_handler *tell
     if (input->shown_count < study->dataset_count)
         caution(&listener, false, "Workloads shown: %zu of %zu; --workload chooses which.",
                 input->shown_count, study->dataset_count);
-    if (study->superseded_count > 0)
+    study_device_cautions(study, tell, context);
+    if (study->whole)
         caution(&listener, false,
-                "Records left out because a later run measured the same configuration: %zu. To see "
-                "what changed between runs, use swbench compare.",
-                study->superseded_count);
+                "Only some backends or kernels are shown. Efficiencies are still against the "
+                "fastest of all on each device.");
     for (const char *line = input->gaps, *end; (end = strchr(line, '\n')); line = end + 1)
         caution(&listener, false, "Incomplete results: %.*s.", (int)(end - line), line);
 }
@@ -84,12 +159,17 @@ bool study_check_answers(const struct study *study, struct error *error)
     return true;
 }
 
+void study_print_conflicts(const struct study *study)
+{
+    tell_conflicts(&(struct listener){study_print_caution, NULL}, study);
+}
+
 bool check_result_answers(const struct results *results, struct error *error)
 {
     struct study study;
-    const bool built = study_build(&study, results, NULL, 0, error);
+    const bool built = study_build(&study, results, NULL, error);
     if (built)
-        tell_conflicts(&(struct listener){study_print_caution, NULL}, &study);
+        study_print_conflicts(&study);
     const bool ok = built && study_check_answers(&study, error);
     study_free(&study);
     return ok;

@@ -8,6 +8,12 @@
 typedef void caution_handler(void *context, const char *text, bool is_grave);
 void study_input_cautions(const struct study_input *input, caution_handler *tell, void *context);
 
+/* Only those on which results were joined, or replaced by others. */
+void study_device_cautions(const struct study *study, caution_handler *tell, void *context);
+
+/* Only the grave ones, on standard error. */
+void study_print_conflicts(const struct study *study);
+
 /* Prints one line on standard error, and needs no context. */
 caution_handler study_print_caution;
 

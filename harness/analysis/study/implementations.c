@@ -22,7 +22,9 @@ static int compare_by_driver(const void *left, const void *right)
     int order = COMPARE(first->device, second->device);
     order = order ? order : COMPARE(registry_position(a->backend), registry_position(b->backend));
     order = order ? order : strcmp(a->backend, b->backend);
-    order = order ? order : compare_texts(a->device.name, b->device.name);
+    if (!order && strcmp(a->device.name, b->device.name) != 0)
+        order = compare_texts(names_model(a->device.name, a->device.driver).text,
+                              names_model(b->device.name, b->device.driver).text);
     return order ? order : compare_texts(a->device.driver, b->device.driver);
 }
 

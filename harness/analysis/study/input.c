@@ -5,6 +5,7 @@
 
 #include "harness/results/shards.h"
 #include "support/basics.h"
+#include "support/memory.h"
 #include "support/message.h"
 
 enum {
@@ -16,15 +17,44 @@ const struct option_spec study_option_specs[] = {
      .kind = OPTION_TEXT_LIST,
      .offset = offsetof(struct study_options, devices),
      .value_name = "LIST",
-     .help = "The devices to show and to measure portability over: cpu, gpu, or part of a name, "
-             "vendor or host name (default: all)."},
+     .help = "The devices to show and to measure portability over: cpu, gpu, part of a name, "
+             "vendor or host name, an id, a result file or label, or FILE:PART (default: all)."},
+    {.name = "backend",
+     .kind = OPTION_TEXT_LIST,
+     .offset = offsetof(struct study_options, backends),
+     .value_name = "LIST",
+     .help = "The backends to show (default: all)."},
+    {.name = "kernel",
+     .kind = OPTION_TEXT_LIST,
+     .offset = offsetof(struct study_options, kernels),
+     .value_name = "LIST",
+     .help = "The kernels to show, by name or as auto (default: all)."},
     {.name = "workload",
      .kind = OPTION_TEXT_LIST,
      .offset = offsetof(struct study_options, workloads),
      .value_name = "LIST",
      .help =
          "The workloads to show, by name, as all, or by the numbers that their different inputs "
-         "are given (default: the first four of each name)."},
+         "are given (default: the first four of each name; export takes all)."},
+    {0},
+};
+
+const struct option_spec study_device_specs[] = {
+    {.name = "name-device",
+     .kind = OPTION_PATH_LIST,
+     .offset = offsetof(struct study_options, names),
+     .value_name = "WHICH=NAME",
+     .help = "Make these results one device of this name, apart from all others."},
+    {.name = "join",
+     .kind = OPTION_PATH_LIST,
+     .offset = offsetof(struct study_options, joins),
+     .value_name = "WHICH",
+     .help = "Count these devices as one."},
+    {.name = "split",
+     .kind = OPTION_PATH_LIST,
+     .offset = offsetof(struct study_options, splits),
+     .value_name = "WHICH",
+     .help = "Count each run on these devices as a device of its own."},
     {0},
 };
 
@@ -66,16 +96,30 @@ static bool show_wanted(struct study_input *input, const char *word, struct erro
                              study->dataset_count);
 }
 
-static bool choose_datasets(struct study_input *input, const struct text_list *words,
-                            struct error *error)
+static void show_first_of_each_workload(struct study_input *input)
 {
     const struct dataset *datasets = input->study.datasets;
-    for (size_t i = 0; words->count == 0 && i < input->study.dataset_count; i++)
+    input->shown_count = 0;
+    input->shows_all = false;
+    for (size_t i = 0; i < input->study.dataset_count; i++)
         if (i < DATASETS_SHOWN_BY_DEFAULT ||
             datasets[i - DATASETS_SHOWN_BY_DEFAULT].workload != datasets[i].workload)
             show(input, &datasets[i]);
-    for (size_t i = 0; i < words->count; i++)
-        if (!show_wanted(input, words->values[i], error))
+}
+
+bool study_input_read_all(struct study_input *input, char *const *paths, size_t path_count,
+                          const struct study_options *options, struct error *error)
+{
+    *input = (struct study_input){0};
+    if (!results_read_all(&input->results, paths, path_count, NULL, error) ||
+        !(input->gaps = shards_describe_gaps(&input->results, error)) ||
+        !study_build(&input->study, &input->results, options, error))
+        return false;
+    input->shows_all = options->workloads.count == 0;
+    for (size_t i = 0; input->shows_all && i < input->study.dataset_count; i++)
+        show(input, &input->study.datasets[i]);
+    for (size_t i = 0; i < options->workloads.count; i++)
+        if (!show_wanted(input, options->workloads.values[i], error))
             return false;
     return true;
 }
@@ -83,17 +127,47 @@ static bool choose_datasets(struct study_input *input, const struct text_list *w
 bool study_input_read(struct study_input *input, char *const *paths, size_t path_count,
                       const struct study_options *options, struct error *error)
 {
-    *input = (struct study_input){0};
-    if (!results_read_all(&input->results, paths, path_count, NULL, error))
+    if (!study_input_read_all(input, paths, path_count, options, error))
         return false;
     if (input->results.record_count == 0)
         return fail_input(error, "%s%s no records", paths[0],
                           path_count > 1 ? " and the other files hold" : " holds");
-    input->gaps = shards_describe_gaps(&input->results, error);
-    return input->gaps &&
-           study_build(&input->study, &input->results, options->devices.values,
-                       options->devices.count, error) &&
-           choose_datasets(input, &options->workloads, error);
+    if (options->workloads.count == 0)
+        show_first_of_each_workload(input);
+    return true;
+}
+
+static bool is_shown(const struct study_input *input, const struct entry *entry)
+{
+    for (size_t i = 0; i < input->shown_count; i++)
+        if (input->shown[i]->platforms->entries->dataset == entry->dataset)
+            return true;
+    return input->shows_all;
+}
+
+bool study_input_shows(const struct study_input *input, const struct dataset *dataset)
+{
+    return is_shown(input, dataset->platforms->entries);
+}
+
+bool study_input_view(const struct study_input *input, struct results *view, struct error *error)
+{
+    const struct results *all = &input->results;
+    const struct study *study = &input->study;
+    *view = (struct results){.runs = all->runs, .run_count = all->run_count};
+    if (!(view->records = allocate(all->record_count, sizeof *view->records, error)))
+        return false;
+    for (size_t i = 0; i < study->entry_count + study->replacement_count; i++) {
+        const struct entry *entry = i < study->entry_count
+                                        ? &study->entries[i]
+                                        : &study->replacements[i - study->entry_count].old;
+        if (is_shown(input, entry))
+            view->records[entry->record - all->records] = *entry->record;
+    }
+    for (size_t i = 0; i < all->record_count; i++)
+        if (view->records[i].run)
+            view->records[view->record_count++] = view->records[i];
+    return true;
 }
 
 void study_input_free(struct study_input *input)

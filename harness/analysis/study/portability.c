@@ -2,8 +2,10 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "support/basics.h"
+#include "support/json.h"
 #include "support/memory.h"
 
 static const struct record *fastest_on(const struct platform *platform, size_t task)
@@ -55,10 +57,15 @@ static const char *find_failure(const struct series *series, size_t task)
     return failure;
 }
 
+static struct efficiency not_measured(const char *why)
+{
+    return (struct efficiency){.of = {NAN, NAN}, .ceiling_rate = NAN, .why_missing = why};
+}
+
 struct efficiency series_efficiency(const struct series *series, const struct platform *platform,
                                     const struct dataset *dataset)
 {
-    struct efficiency efficiency = {0};
+    struct efficiency efficiency = {.series = series};
     struct total fastest = {0};
     double ceiling_time = 0, ceiling_rate = NAN;
     int threads = -1; /* of that ceiling */
@@ -66,10 +73,10 @@ struct efficiency series_efficiency(const struct series *series, const struct pl
         const struct record *best = choice_best(&(struct choice){.series = series}, task);
         if (best) {
             total_add(&efficiency.total, best);
-            total_add(&fastest, fastest_on(platform, task));
+            total_add(&fastest, fastest_on(platform->whole, task));
             if (threads != threads_used(best, platform->device)) {
                 threads = threads_used(best, platform->device);
-                ceiling_rate = find_ceiling(platform, threads);
+                ceiling_rate = find_ceiling(platform->whole, threads);
             }
             ceiling_time += (double)best->work / ceiling_rate;
         } else if (!efficiency.why_zero) {
@@ -78,7 +85,7 @@ struct efficiency series_efficiency(const struct series *series, const struct pl
     }
     efficiency.ceiling_rate = ceiling_time > 0 ? efficiency.total.work / ceiling_time : NAN;
     if (!efficiency.why_zero && efficiency.total.task_count == 0)
-        efficiency.why_zero = status_name(STATUS_SKIPPED);
+        return not_measured("skipped for time");
     if (!efficiency.why_zero) {
         efficiency.of[EFFICIENCY_APPLICATION] = fastest.median_time / efficiency.total.median_time;
         efficiency.of[EFFICIENCY_ARCHITECTURAL] = ceiling_time / efficiency.total.median_time;
@@ -89,48 +96,91 @@ struct efficiency series_efficiency(const struct series *series, const struct pl
 double pennycook_metric(const struct efficiency *efficiencies, size_t count,
                         enum efficiency_kind kind)
 {
-    double sum_of_inverses = 0;
+    double sum_of_inverses = 0, known = 0;
     for (size_t i = 0; i < count; i++) {
+        if (efficiencies[i].why_missing)
+            continue;
         if (efficiencies[i].of[kind] == 0)
             return 0;
         sum_of_inverses += 1 / efficiencies[i].of[kind];
+        known++;
     }
-    return count ? (double)count / sum_of_inverses : 0;
+    return known > 0 ? known / sum_of_inverses : NAN;
 }
 
-static struct efficiency backend_efficiency(int backend_number, const struct platform *platform,
+static bool lacked_driver(const struct platform *platform, const char *backend)
+{
+    const struct run *run = NULL;
+    for (size_t i = 0; i < platform->entry_count; i++) {
+        if (platform->entries[i].run == run)
+            continue;
+        run = platform->entries[i].run;
+        const cJSON *absence;
+        cJSON_ArrayForEach (absence, run->unavailable)
+            if (strcmp(run_text(absence, "backend"), backend) == 0 &&
+                !cJSON_IsTrue(json_member(absence, "is_withheld")))
+                return true;
+    }
+    return false;
+}
+
+/* For a backend that has no record on the platform; `example` is one of its records elsewhere. A
+ * driver can be installed, but a backend for one kind of hardware will never reach another. */
+static struct efficiency absent_efficiency(const struct entry *example,
+                                           const struct platform *platform)
+{
+    const struct study_device *own = example->device, *other = platform->device;
+    const struct record *record = example->record;
+    if (own->is_cpu != other->is_cpu && (!record->is_gpu_api || record->is_native))
+        return (struct efficiency){.why_zero = own->is_cpu ? "for CPUs only" : "not for CPUs"};
+    if (record->is_native && !own->is_cpu && *own->vendor && *other->vendor &&
+        strcmp(own->vendor, other->vendor) != 0)
+        return (struct efficiency){.why_zero = "for another vendor"};
+    return not_measured(lacked_driver(platform, record->backend) ? "no driver" : "not tried");
+}
+
+/* A driver that was not measured might have run, so it ranks above one that cannot. */
+static double merit(const struct efficiency *efficiency)
+{
+    if (efficiency->why_zero)
+        return -1;
+    return efficiency->why_missing ? 0 : efficiency->of[EFFICIENCY_APPLICATION];
+}
+
+static struct efficiency backend_efficiency(const struct entry *example,
+                                            const struct platform *platform,
                                             const struct dataset *dataset)
 {
-    struct efficiency best = {.why_zero = "not run"};
+    struct efficiency best;
+    bool is_found = false;
     for (size_t i = 0; i < platform->series_count; i++) {
         const struct series *series = &platform->series[i];
-        if (series->implementation->backend_number != backend_number)
+        if (series->implementation->backend_number != example->implementation->backend_number)
             continue;
         const struct efficiency efficiency = series_efficiency(series, platform, dataset);
-        if (efficiency.of[EFFICIENCY_APPLICATION] >= best.of[EFFICIENCY_APPLICATION])
+        if (!is_found || merit(&efficiency) >= merit(&best))
             best = efficiency;
+        is_found = true;
     }
-    return best;
+    return is_found ? best : absent_efficiency(example, platform);
 }
 
-/* The backend with the lowest number above `previous`, or NULL. */
-static const struct implementation *next_backend(const struct portability *portability,
-                                                 int previous)
+/* An entry of the backend with the lowest number above `previous`, or NULL. */
+static const struct entry *next_backend(const struct portability *portability, int previous)
 {
-    const struct implementation *next = NULL;
+    const struct entry *next = NULL;
     for (size_t i = 0; i < portability->platform_count; i++) {
         const struct platform *platform = portability->platforms[i];
         for (size_t j = 0; j < platform->series_count; j++) {
-            const struct implementation *candidate = platform->series[j].implementation;
-            if (candidate->backend_number > previous &&
-                (!next || candidate->backend_number < next->backend_number))
-                next = candidate;
+            const int number = platform->series[j].implementation->backend_number;
+            if (number > previous && (!next || number < next->implementation->backend_number))
+                next = platform->series[j].entries;
         }
     }
     return next;
 }
 
-static bool add_backend(struct portability *portability, const struct implementation *example,
+static bool add_backend(struct portability *portability, const struct entry *example,
                         const struct dataset *dataset, struct error *error)
 {
     const size_t count = portability->platform_count;
@@ -138,10 +188,13 @@ static bool add_backend(struct portability *portability, const struct implementa
     if (!efficiencies)
         return false;
     struct backend_portability *backend = &portability->backends[portability->backend_count++];
-    *backend = (struct backend_portability){.example = example, .efficiencies = efficiencies};
-    for (size_t i = 0; i < count; i++)
-        efficiencies[i] =
-            backend_efficiency(example->backend_number, portability->platforms[i], dataset);
+    *backend = (struct backend_portability){.example = example->implementation,
+                                            .efficiencies = efficiencies};
+    for (size_t i = 0; i < count; i++) {
+        efficiencies[i] = backend_efficiency(example, portability->platforms[i], dataset);
+        backend->missing_count += efficiencies[i].why_missing != NULL;
+        backend->zero_count += efficiencies[i].why_zero != NULL;
+    }
     for (enum efficiency_kind kind = 0; kind < EFFICIENCY_KINDS; kind++)
         backend->metric[kind] = pennycook_metric(efficiencies, count, kind);
     return true;
@@ -161,10 +214,10 @@ bool portability_measure(struct portability *portability, const struct dataset *
         return false;
 
     for (size_t i = 0; i < dataset->platform_count; i++)
-        if (dataset->platforms[i].is_measured)
+        if (dataset->platforms[i].whole->is_measured)
             portability->platforms[portability->platform_count++] = &dataset->platforms[i];
-    for (const struct implementation *example = next_backend(portability, -1); example;
-         example = next_backend(portability, example->backend_number))
+    for (const struct entry *example = next_backend(portability, -1); example;
+         example = next_backend(portability, example->implementation->backend_number))
         if (!add_backend(portability, example, dataset, error))
             return false;
     return true;

@@ -10,15 +10,18 @@ enum efficiency_kind {
 };
 
 struct efficiency {
-    /* 0 if the backend does not run there; NAN if its ceiling was not measured. */
+    /* 0 if the backend cannot run there; NAN if it, or its ceiling, was not measured. */
     double of[EFFICIENCY_KINDS];
+    const struct series *series; /* NULL if nothing was measured */
     struct total total;
-    double ceiling_rate;  /* the total that its tasks would have at their ceilings, or NAN */
-    const char *why_zero; /* "not run", or a status; NULL if it runs */
+    double ceiling_rate; /* the total that its tasks would have at their ceilings, or NAN */
+    /* At most one of these is set, to a few words or a status. */
+    const char *why_zero;    /* it cannot run there */
+    const char *why_missing; /* it was not measured there, which says nothing of whether it can */
 };
 
 /* Over the tasks that the series measured. One that it tried and could finish at no setting
- * means that it does not run there; one that was skipped for time does not. */
+ * means that it cannot run there; one that was skipped for time does not. */
 struct efficiency series_efficiency(const struct series *series, const struct platform *platform,
                                     const struct dataset *dataset);
 
@@ -28,7 +31,8 @@ struct portability {
     struct backend_portability {
         const struct implementation *example; /* for the backend's name and colour */
         struct efficiency *efficiencies;      /* on each platform, through its best driver */
-        double metric[EFFICIENCY_KINDS];
+        size_t missing_count, zero_count;     /* among those */
+        double metric[EFFICIENCY_KINDS];      /* over the platforms that are not missing */
     } * backends;
     size_t backend_count;
 };
@@ -38,6 +42,7 @@ bool portability_measure(struct portability *portability, const struct dataset *
                          struct error *error);
 void portability_free(struct portability *portability);
 
-/* The harmonic mean; 0 if any efficiency is 0, and otherwise NAN if any is. */
+/* The harmonic mean of those that are not missing: 0 if any is 0, and otherwise NAN if any is, or
+ * if there are none. */
 double pennycook_metric(const struct efficiency *efficiencies, size_t count,
                         enum efficiency_kind kind);

@@ -65,7 +65,15 @@ static int compare_for_series(const void *left, const void *right)
     return order ? order : COMPARE(b->record, a->record);
 }
 
-static void drop_superseded(struct study *study)
+static int compare_replacements(const void *left, const void *right)
+{
+    const struct replacement *a = left, *b = right;
+    int order = COMPARE(a->old.device, b->old.device);
+    order = order ? order : COMPARE(a->old.run, b->old.run);
+    return order ? order : COMPARE(a->new.run, b->new.run);
+}
+
+static void drop_replaced(struct study *study)
 {
     qsort(study->entries, study->entry_count, sizeof *study->entries, compare_for_series);
     size_t kept = 0;
@@ -73,10 +81,13 @@ static void drop_superseded(struct study *study)
         const struct entry *entry = &study->entries[i];
         if (kept == 0 || compare_configurations(&study->entries[kept - 1], entry) != 0)
             study->entries[kept++] = *entry;
-        else if (entry->run != study->entries[kept - 1].run)
-            study->superseded_count++;
+        else
+            study->replacements[study->replacement_count++] =
+                (struct replacement){*entry, study->entries[kept - 1]};
     }
     study->entry_count = kept;
+    qsort(study->replacements, study->replacement_count, sizeof *study->replacements,
+          compare_replacements);
 }
 
 static void list_runs(struct study *study, const struct results *results)
@@ -164,16 +175,16 @@ static void describe_dataset(struct dataset *dataset)
         workload->summarize(run_description(dataset->run, first->workload), title, size);
 }
 
-bool study_build(struct study *study, const struct results *results, const char *const *wanted,
-                 size_t wanted_count, struct error *error)
+static bool open_study(struct study *study, const struct results *results, struct error *error)
 {
-    const size_t count = results->record_count;
-    *study = (struct study){.entry_count = count};
+    const size_t count = study->entry_count = results->record_count;
     study->entries = allocate(count, sizeof *study->entries, error);
     study->series = allocate(count, sizeof *study->series, error);
     study->platforms = allocate(count, sizeof *study->platforms, error);
+    study->replacements = allocate(count, sizeof *study->replacements, error);
     study->runs = allocate(results->run_count, sizeof(const struct run *), error);
-    if (!study->runs || !study->entries || !study->series || !study->platforms)
+    if (!study->runs || !study->entries || !study->series || !study->platforms ||
+        !study->replacements)
         return false;
     for (size_t i = 0; i < count; i++) {
         const struct record *record = &results->records[i];
@@ -182,26 +193,79 @@ bool study_build(struct study *study, const struct results *results, const char 
                                     ? study->entries[i - 1].run
                                     : results_find_run(results, record->run);
     }
+    return true;
+}
 
-    if (!arrange_devices(study, wanted, wanted_count, error) ||
-        !arrange_implementations(study, error) || !arrange_datasets(study, error) ||
-        !arrange_conflicts(study, error))
-        return false;
-    drop_superseded(study);
-    list_runs(study, results);
-    slice_entries(study);
+/* Those that the selection has emptied are dropped. */
+static void order_datasets(struct study *study)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < study->dataset_count; i++) {
+        if (study->datasets[i].platform_count > 0)
+            study->datasets[kept++] = study->datasets[i];
+        else
+            free(study->datasets[i].tasks);
+    }
+    study->dataset_count = kept;
     qsort(study->datasets, study->dataset_count, sizeof *study->datasets, compare_datasets);
     for (size_t i = 0; i < study->dataset_count; i++) {
         study->datasets[i].number = (int)i + 1;
         describe_dataset(&study->datasets[i]);
     }
+}
+
+/* Backends and kernels are selected last, so that a study and its whole number their devices,
+ * datasets and tasks alike. */
+static bool arrange(struct study *study, const struct results *results,
+                    const struct study_options *options, bool is_whole, struct error *error)
+{
+    if (!open_study(study, results, error) || !arrange_devices(study, options, error) ||
+        !select_devices(study, &options->devices, error) ||
+        !arrange_implementations(study, error) || !arrange_datasets(study, error) ||
+        !arrange_conflicts(study, error) ||
+        (!is_whole && !select_implementations(study, options, error)))
+        return false;
+    drop_replaced(study);
+    list_runs(study, results);
+    slice_entries(study);
+    order_datasets(study);
     return true;
 }
 
-void study_free(struct study *study)
+/* The whole's platforms are the study's and more, in the same order. */
+static void find_whole_platforms(struct study *study, const struct study *whole)
+{
+    const struct platform *other = whole->platforms;
+    for (struct platform *own = study->platforms; own < study->platforms + study->platform_count;
+         own++) {
+        while (other->entries->dataset != own->entries->dataset ||
+               other->device - whole->devices != own->device - study->devices)
+            other++;
+        own->whole = other;
+    }
+}
+
+bool study_build(struct study *study, const struct results *results,
+                 const struct study_options *options, struct error *error)
+{
+    static const struct study_options everything;
+    options = options ? options : &everything;
+    *study = (struct study){0};
+    if (!arrange(study, results, options, false, error))
+        return false;
+    if (options->backends.count + options->kernels.count > 0 &&
+        (!(study->whole = allocate(1, sizeof *study->whole, error)) ||
+         !arrange(study->whole, results, options, true, error)))
+        return false;
+    find_whole_platforms(study, study->whole ? study->whole : study);
+    return true;
+}
+
+static void free_arrays(struct study *study)
 {
     for (size_t i = 0; i < study->dataset_count; i++)
         free(study->datasets[i].tasks);
+    free(study->replacements);
     free(study->runs);
     free(study->datasets);
     free(study->conflicts);
@@ -210,5 +274,13 @@ void study_free(struct study *study)
     free(study->implementations);
     free(study->series);
     free(study->platforms);
+}
+
+void study_free(struct study *study)
+{
+    if (study->whole)
+        free_arrays(study->whole);
+    free(study->whole);
+    free_arrays(study);
     *study = (struct study){0};
 }

@@ -7,17 +7,37 @@
 
 #include "harness/devices/names.h"
 #include "harness/results/results.h"
+#include "support/options.h"
 
 enum {
     STUDY_NAME_SIZE = 512
+};
+
+/* What the user selects, and says of which device is which. An empty list selects all. */
+struct study_options {
+    struct text_list devices, backends, kernels;
+    struct text_list workloads; /* names and numbers */
+    struct text_list names, joins, splits;
+};
+
+/* What tells CPUs of one name apart. Each is empty or NULL if it is unknown. */
+struct cpu_traits {
+    const char *isa, *design;
+    char cores[32];
 };
 
 /* One piece of hardware, whichever backends and drivers reach it. */
 struct study_device {
     char name[STUDY_NAME_SIZE]; /* unique in the study */
     struct model_name model;
-    const char *host;
+    const char *host, *vendor, *type;
     bool is_cpu;
+    bool is_presumed; /* it has several ids, and is one device only for being one model */
+
+    /* What its name is made of besides. */
+    struct cpu_traits cpu;
+    const char *given_name, *split_from; /* the user's name; its file, if the user split it off */
+    int number;
 };
 
 /* One backend through one driver on one device. */
@@ -52,6 +72,8 @@ struct platform {
     const struct entry *entries; /* of all its series */
     size_t series_count, entry_count;
     bool is_measured;
+    /* The same with every backend and kernel, selected or not: efficiencies are against these. */
+    const struct platform *whole;
 };
 
 struct dataset {
@@ -72,6 +94,11 @@ struct conflict {
     struct entry first, second;
 };
 
+/* A record that is left out, because another of its configuration stands for it. */
+struct replacement {
+    struct entry old, new;
+};
+
 struct study {
     const struct run **runs; /* those that its records come from */
     size_t run_count;
@@ -79,7 +106,9 @@ struct study {
     size_t dataset_count;
     struct conflict *conflicts; /* at most one for each task */
     size_t conflict_count;
-    size_t superseded_count; /* records left out because a later run repeats them */
+    struct replacement *replacements; /* by device, and then by their runs */
+    size_t replacement_count;
+    struct study *whole; /* with every backend and kernel; NULL if none were selected */
 
     /* What the datasets point into. */
     struct entry *entries;
@@ -90,10 +119,10 @@ struct study {
     size_t entry_count, device_count, implementation_count, series_count, platform_count;
 };
 
-/* Keeps the devices that match one of `wanted` (a type, or part of a name, vendor or host name),
- * or all if there are none. The study must be freed even after a failure. */
-bool study_build(struct study *study, const struct results *results, const char *const *wanted,
-                 size_t wanted_count, struct error *error);
+/* `options` may be NULL; its workloads are for the caller to select. The study must be freed even
+ * after a failure. */
+bool study_build(struct study *study, const struct results *results,
+                 const struct study_options *options, struct error *error);
 void study_free(struct study *study);
 
 /* "3 of 20 tasks", in the workload's words. */

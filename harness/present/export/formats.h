@@ -1,15 +1,22 @@
-/* Results in other tools' formats, on standard output. */
+/* Results in other tools' formats, on standard output. Notes go to standard error. */
 #pragma once
 
-#include "harness/results/results.h"
+#include "harness/analysis/study/input.h"
+
+struct export_source {
+    const struct study_input *input;
+    const struct results *selected; /* the same selection, record by record */
+};
 
 /* A row for every record, whatever its status, and a column for every field that is one value. */
-bool export_csv(const struct results *results, struct error *error);
+bool export_csv(const struct export_source *source, struct error *error);
 
-/* For the P3 Analysis Library: each backend's best rate on each task and device. */
-bool export_p3(const struct results *results, struct error *error);
+/* For the P3 Analysis Library: each backend's best rate on each device, with each task as a
+ * problem, or with the first dataset's total as the only one. */
+bool export_p3(const struct export_source *source, struct error *error);
+bool export_p3_total(const struct export_source *source, struct error *error);
 
 /* For trackers: one figure for each configuration that ran, under a name that stays the same from
  * commit to commit. */
-bool export_github_action_benchmark(const struct results *results, struct error *error);
-bool export_bencher(const struct results *results, struct error *error);
+bool export_github_action_benchmark(const struct export_source *source, struct error *error);
+bool export_bencher(const struct export_source *source, struct error *error);

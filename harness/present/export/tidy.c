@@ -133,8 +133,9 @@ static bool print_row(const struct layout *layout, const struct record *record,
     return true;
 }
 
-bool export_csv(const struct results *results, struct error *error)
+bool export_csv(const struct export_source *source, struct error *error)
 {
+    const struct results *results = source->selected;
     cJSON *events = list_events(results);
     if (!events)
         return fail(error, "out of memory");

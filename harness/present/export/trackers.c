@@ -85,12 +85,12 @@ static bool print_figures(const struct results *results, cJSON *document,
     return printed;
 }
 
-bool export_github_action_benchmark(const struct results *results, struct error *error)
+bool export_github_action_benchmark(const struct export_source *source, struct error *error)
 {
-    return print_figures(results, cJSON_CreateArray(), add_github_entry, error);
+    return print_figures(source->selected, cJSON_CreateArray(), add_github_entry, error);
 }
 
-bool export_bencher(const struct results *results, struct error *error)
+bool export_bencher(const struct export_source *source, struct error *error)
 {
-    return print_figures(results, cJSON_CreateObject(), add_bencher_entry, error);
+    return print_figures(source->selected, cJSON_CreateObject(), add_bencher_entry, error);
 }

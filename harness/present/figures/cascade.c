@@ -4,6 +4,7 @@
 
 #include "harness/analysis/study/portability.h"
 #include "harness/present/figures/kinds.h"
+#include "support/basics.h"
 #include "support/memory.h"
 #include "support/message.h"
 
@@ -24,16 +25,18 @@ static void add_backend(struct plot *plot, const struct portability *portability
                         enum efficiency_kind kind, struct ranked *ranks)
 {
     const struct backend_portability *backend = &portability->backends[index];
+    size_t count = 0;
     for (size_t i = 0; i < portability->platform_count; i++)
-        ranks[i] = (struct ranked){backend->efficiencies[i].of[kind], i};
-    qsort(ranks, portability->platform_count, sizeof *ranks, compare_falling);
+        if (!backend->efficiencies[i].why_missing)
+            ranks[count++] = (struct ranked){backend->efficiencies[i].of[kind], i};
+    qsort(ranks, count, sizeof *ranks, compare_falling);
 
     plot_add_block(plot, backend->example->backend);
     plot_add_number(plot, "line_panel", kind + 1);
     plot_add_text(plot, "line_label", backend->example->backend);
     plot_add_number(plot, "line_colour", backend->example->backend_number + 1);
     double sum_of_inverses = 0;
-    for (size_t i = 0; i < portability->platform_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const double rank = (double)i + 1;
         sum_of_inverses += ranks[i].efficiency > 0 ? 1 / ranks[i].efficiency : INFINITY;
         plot_add_row(plot, kind + 1, (double)index + 1, rank, 100 * ranks[i].efficiency,
@@ -43,10 +46,34 @@ static void add_backend(struct plot *plot, const struct portability *portability
 
 static bool is_known(const struct portability *portability, size_t index, enum efficiency_kind kind)
 {
+    const struct backend_portability *backend = &portability->backends[index];
     for (size_t i = 0; i < portability->platform_count; i++)
-        if (isnan(portability->backends[index].efficiencies[i].of[kind]))
+        if (!backend->efficiencies[i].why_missing && isnan(backend->efficiencies[i].of[kind]))
             return false;
-    return true;
+    return backend->missing_count < portability->platform_count;
+}
+
+static void note_left_out(struct plot *plot, const struct portability *portability)
+{
+    char missing[512] = "", no_ceiling[256] = "", aside[1024] = "";
+    for (size_t i = 0; i < portability->backend_count; i++) {
+        const struct backend_portability *backend = &portability->backends[i];
+        if (backend->missing_count > 0)
+            message_append(missing, sizeof missing, ", ", "%s on %zu of %zu devices",
+                           backend->example->backend, backend->missing_count,
+                           portability->platform_count);
+        if (is_known(portability, i, EFFICIENCY_APPLICATION) &&
+            !is_known(portability, i, EFFICIENCY_ARCHITECTURAL))
+            message_append(no_ceiling, sizeof no_ceiling, ", ", "%s", backend->example->backend);
+    }
+    if (*missing)
+        SET_TEXT(aside, "Not measured, and left out of its metric: %s.", missing);
+    if (*no_ceiling)
+        message_append(aside, sizeof aside, " ",
+                       "Left out of architectural efficiency, as a ceiling was not measured: %s.",
+                       no_ceiling);
+    if (*aside)
+        plot_set_text(plot, "aside", aside);
 }
 
 static void add_panel(struct plot *plot, const struct portability *portability,
@@ -56,18 +83,13 @@ static void add_panel(struct plot *plot, const struct portability *portability,
         [EFFICIENCY_APPLICATION] = "Application efficiency (% of the fastest backend)",
         [EFFICIENCY_ARCHITECTURAL] = "Architectural efficiency (% of the ceiling)",
     };
-    char aside[512] = "Left out of architectural efficiency, as a ceiling was not measured:";
-    size_t left_out = 0;
-    for (size_t i = 0; i < portability->backend_count; i++) {
-        if (is_known(portability, i, kind))
+    size_t line_count = 0;
+    for (size_t i = 0; i < portability->backend_count; i++)
+        if (is_known(portability, i, kind)) {
             add_backend(plot, portability, i, kind, ranks);
-        else
-            message_append(aside, sizeof aside, left_out++ ? ", " : " ", "%s",
-                           portability->backends[i].example->backend);
-    }
-    if (left_out > 0)
-        plot_set_text(plot, "aside", aside);
-    if (left_out < portability->backend_count)
+            line_count++;
+        }
+    if (line_count > 0)
         plot_add_text(plot, "panel_title", titles[kind]);
 }
 
@@ -83,6 +105,7 @@ static bool add_panels(struct plot *plot, const struct portability *portability,
             plot_add_text(plot, "device_name", portability->platforms[i]->device->name);
     for (enum efficiency_kind kind = 0; kind < EFFICIENCY_KINDS; kind++)
         add_panel(plot, portability, kind, ranks);
+    note_left_out(plot, portability);
     free(ranks);
     return true;
 }

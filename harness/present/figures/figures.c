@@ -51,7 +51,7 @@ const struct figure_kind figure_kinds[] = {
     {"cascade", "Performance-portability cascade", .script = "plots/cascade.gp",
      .columns = "panel, backend, rank, efficiency (%), metric up to that rank (%), device",
      .note = "Devices are ranked by each backend's efficiency on them. The metric is the harmonic "
-             "mean, and 0 if the backend does not run on one.",
+             "mean, and 0 if the backend cannot run on one.",
      .lacks = "it needs two devices", .fill = fill_cascade, .sums_up_devices = true},
     {0},
 };

@@ -128,61 +128,6 @@ bool write_fastest(struct document *document, const struct dataset *dataset, str
     return true;
 }
 
-static void write_metrics(struct document *document, const struct portability *portability)
-{
-    static const struct column columns[] = {
-        {"Backend", false},
-        {"Devices it runs on", true},
-        {"By application efficiency", true},
-        {"By architectural efficiency", true},
-        {0},
-    };
-    table_begin(document, columns);
-    for (size_t i = 0; i < portability->backend_count; i++) {
-        const struct backend_portability *backend = &portability->backends[i];
-        size_t supported = 0;
-        for (size_t j = 0; j < portability->platform_count; j++)
-            supported += !backend->efficiencies[j].why_zero;
-        table_text(document, backend->example->backend);
-        table_keyed(document, (double)supported, "%zu of %zu", supported,
-                    portability->platform_count);
-        table_percent(document, backend->metric[EFFICIENCY_APPLICATION]);
-        table_percent(document, backend->metric[EFFICIENCY_ARCHITECTURAL]);
-    }
-    table_end(document);
-}
-
-static void state_set(struct document *document, const struct portability *portability)
-{
-    enum {
-        MOST_NAMED = 6
-    };
-    char set[MOST_NAMED * (STUDY_NAME_SIZE + 2)] = "";
-    if (portability->platform_count > MOST_NAMED)
-        SET_TEXT(set, "the %zu devices that have a speed above", portability->platform_count);
-    else
-        for (size_t i = 0; i < portability->platform_count; i++)
-            message_append(set, sizeof set, "; ", "%s", portability->platforms[i]->device->name);
-    document_paragraph(document, "The set, which --device chooses: %s.", set);
-}
-
-bool write_portability(struct document *document, const struct dataset *dataset,
-                       struct error *error)
-{
-    struct portability portability;
-    const bool ok = portability_measure(&portability, dataset, error);
-    if (ok && portability.platform_count > 0) {
-        document_paragraph(
-            document,
-            "Performance portability is Pennycook's metric: the harmonic mean of a backend's "
-            "efficiencies over a set of devices, and 0 if it does not run on one.");
-        write_metrics(document, &portability);
-        state_set(document, &portability);
-    }
-    portability_free(&portability);
-    return ok;
-}
-
 static bool write_backend_row(struct document *document, const struct series *series,
                               const struct platform *platform, const struct dataset *dataset,
                               struct error *error)
@@ -196,6 +141,8 @@ static bool write_backend_row(struct document *document, const struct series *se
     struct phrase doubts = list_doubts(series, dataset);
     if (efficiency.why_zero)
         message_append(doubts.text, sizeof doubts.text, "; ", "%s", efficiency.why_zero);
+    if (efficiency.why_missing)
+        message_append(doubts.text, sizeof doubts.text, "; ", "%s", efficiency.why_missing);
 
     table_text(document, platform->device->name);
     table_text(document, series->implementation->label);

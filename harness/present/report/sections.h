@@ -6,9 +6,11 @@
 
 /* findings.c */
 bool write_fastest(struct document *document, const struct dataset *dataset, struct error *error);
+bool write_backends(struct document *document, const struct dataset *dataset, struct error *error);
+
+/* portability.c */
 bool write_portability(struct document *document, const struct dataset *dataset,
                        struct error *error);
-bool write_backends(struct document *document, const struct dataset *dataset, struct error *error);
 
 /* listings.c */
 enum outcome {
