@@ -55,7 +55,7 @@ bench-scaling: $(BUILD)/tests/bench/scaling
 AARCH64_CC ?= aarch64-linux-gnu-gcc
 NEON_SOURCES := tests/differential/test_simd.c $(wildcard tests/support/cases*.c) \
                 $(wildcard kernels/smith_waterman/simd/*.c backends/cpu/*.c) \
-                kernels/smith_waterman/strands.c kernels/settings.c kernels/threads.c \
+                kernels/smith_waterman/strands.c kernels/settings.c kernels/threads.c kernels/isa.c \
                 $(CPU_TARGETS)/tuned_neon.c $(CPU_TARGETS)/portable_baseline.c \
                 $(addprefix workloads/smith_waterman/,reference.c sequences.c) \
                 $(addprefix support/,clock.c error.c memory.c message.c)
