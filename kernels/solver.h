@@ -15,6 +15,7 @@ struct run_report {
     double kernel_s;             /* from device timestamps */
     double transfer_s;           /* copies to and from the device */
     double tallies[TALLIES_MAX]; /* whatever the workload counts */
+    uint64_t work_left;          /* of the task's, if the computation came to its end early */
     bool underfilled;            /* the task is too small to keep the device busy */
 };
 

@@ -173,11 +173,15 @@ struct interval trial_wall_s(const struct trial *trial)
     return median_interval(seconds, count);
 }
 
+uint64_t trial_work(const struct trial *trial)
+{
+    return trial->task->work - trial->latest.report.work_left;
+}
+
 struct interval trial_rate(const struct trial *trial)
 {
-    const struct task *task = trial->task;
     return rate_interval(trial_wall_s(trial),
-                         (double)task->work / task->input->workload->unit_work);
+                         (double)trial_work(trial) / trial->task->input->workload->unit_work);
 }
 
 bool trial_is_settled(const struct trial *trial, double precision)

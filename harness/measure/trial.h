@@ -74,6 +74,9 @@ bool trial_warm_up(struct trial *trial, double limit_s, struct error *error);
 bool trials_sample_round(struct trial *const *trials, size_t count, size_t round,
                          struct error *error);
 
+/* The task's, less what its computation left by ending early. */
+uint64_t trial_work(const struct trial *trial);
+
 /* The median of the samples; NAN if there are none. */
 struct interval trial_wall_s(const struct trial *trial);
 struct interval trial_rate(const struct trial *trial);

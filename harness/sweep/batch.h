@@ -10,7 +10,9 @@ struct target_state {
     size_t next, end;  /* its configurations that are still to come, in the plan */
     double reserved_s; /* the least that its admitted members of this batch still need */
 
-    /* A ceiling depends on the kernel and on the threads, not on the task. */
+    /* A ceiling depends on the kernel, on the threads and on the input, which may or may not fit a
+     * cache; not on the task. */
+    const struct input *ceilings_input;
     struct ceiling {
         char kernel[NAME_SIZE];
         int threads;

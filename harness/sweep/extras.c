@@ -101,8 +101,12 @@ static void probe_ceiling(const struct trial *trial, struct ceiling *ceiling)
         SET_TEXT(ceiling->reason, "%s", cause.message);
 }
 
-static struct ceiling *ceiling_for(struct target_state *state, const struct record *record)
+static struct ceiling *ceiling_for(const struct member *member, const struct record *record)
 {
+    struct target_state *state = member->state;
+    if (state->ceilings_input != member->trial.task->input)
+        state->ceiling_count = 0;
+    state->ceilings_input = member->trial.task->input;
     for (size_t i = 0; i < state->ceiling_count; i++)
         if (shares_ceiling(record, state->ceilings[i].kernel, state->ceilings[i].threads))
             return &state->ceilings[i];
@@ -118,7 +122,7 @@ static struct ceiling *ceiling_for(struct target_state *state, const struct reco
  * bad moment, and is measured again. */
 static void add_ceiling(const struct batch *batch, struct record *records, size_t index)
 {
-    struct ceiling *ceiling = ceiling_for(batch->members[index].state, &records[index]);
+    struct ceiling *ceiling = ceiling_for(&batch->members[index], &records[index]);
     const size_t best = fastest_peer(batch, records, index, true);
     if (!ceiling->reason[0] && ceiling->rate < records[index].rate.median)
         probe_ceiling(&batch->members[best].trial, ceiling);
