@@ -11,6 +11,7 @@ const struct tunable_info tunable_infos[TUNABLE_COUNT] = {
     [TUNABLE_ROWS] = {"rows", "rows", .is_count = true, .follows_previous = true,
                       .is_jagged = true},
     [TUNABLE_THREADS] = {"threads", "threads", .is_count = true},
+    [TUNABLE_GROUPS] = {"groups", "groups", .is_count = true, .is_late = true},
 };
 
 int settings_order(const struct settings *a, const struct settings *b)

@@ -14,6 +14,7 @@ enum tunable {
     TUNABLE_LANES,
     TUNABLE_ROWS,
     TUNABLE_THREADS,
+    TUNABLE_GROUPS,
     TUNABLE_COUNT
 };
 
@@ -25,6 +26,7 @@ struct tunable_info {
      * that one varies, and holds that one while it varies. */
     bool follows_previous;
     bool is_jagged; /* speed rises and falls many times along it */
+    bool is_late;   /* the first release lacks it, so its plans and tuning files stay without it */
 };
 
 extern const struct tunable_info tunable_infos[TUNABLE_COUNT];

@@ -117,7 +117,7 @@ const struct command tune_command = {
     .position = 30,
     .summary = "Find the best settings for each device",
     .description =
-        "Searches kernel, work-group size, lanes, rows and threads for each device and "
+        "Searches kernel, work-group size, lanes, rows, threads and groups for each device and "
         "size, dropping clear losers early and never picking a setting with a wrong answer. "
         "--kernel and the axes narrow the search; by default it covers all that a device offers.",
     .examples =

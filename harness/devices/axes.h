@@ -14,7 +14,7 @@ struct axes {
 extern const struct option_spec axis_options[], tunable_options[];
 
 /* For the `excludes` of an option that chooses all settings itself. */
-#define SETTING_FLAGS "kernel work-group lanes rows threads"
+#define SETTING_FLAGS "kernel work-group lanes rows threads groups"
 
 bool axes_check(const struct axes *axes, struct error *error);
 

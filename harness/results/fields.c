@@ -62,11 +62,13 @@ const struct field record_fields[] = {
     {RECORD_AS(NULL, "lanes", tunables[TUNABLE_LANES], FIELD_INT)},
     {RECORD_AS(NULL, "rows", tunables[TUNABLE_ROWS], FIELD_INT)},
     {RECORD_AS(NULL, "threads", tunables[TUNABLE_THREADS], FIELD_INT)},
+    {RECORD_AS(NULL, "groups", tunables[TUNABLE_GROUPS], FIELD_INT), .is_late = true},
     {RECORD_AS("is_default", "kernel", is_default_kernel, FIELD_FLAG)},
     {RECORD_AS("is_default", "work_group", is_default[TUNABLE_WORK_GROUP], FIELD_FLAG)},
     {RECORD_AS("is_default", "lanes", is_default[TUNABLE_LANES], FIELD_FLAG)},
     {RECORD_AS("is_default", "rows", is_default[TUNABLE_ROWS], FIELD_FLAG)},
     {RECORD_AS("is_default", "threads", is_default[TUNABLE_THREADS], FIELD_FLAG)},
+    {RECORD_AS("is_default", "groups", is_default[TUNABLE_GROUPS], FIELD_FLAG), .is_late = true},
     {RECORD(is_tuned, FIELD_FLAG)},
 
     {RECORD(status, FIELD_STATUS), .is_required = true},

@@ -71,7 +71,7 @@ struct record {
         bool is_software;
     } device;
     char *kernel, *isa, *exchange, *fallback;
-    int tunables[TUNABLE_COUNT];    /* as used: work_group, lanes, rows, threads */
+    int tunables[TUNABLE_COUNT];    /* as used: work_group, lanes, rows, threads, groups */
     bool is_default[TUNABLE_COUNT]; /* the backend chose the value, not the user */
     bool is_default_kernel;         /* `auto` chose the kernel */
     bool is_tuned;                  /* a tuning file chose the kernel and the tunables */

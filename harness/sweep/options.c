@@ -50,7 +50,7 @@ const struct option_spec measurement_options[] = {
     {"tuning", .kind = OPTION_PATH, FIELD(tuning_path), .value_name = "FILE",
      .help = "Use the kernels and settings that 'swbench tune' found.", .excludes = SETTING_FLAGS,
      .why_not_both = "--tuning chooses the kernel and its settings; leave out --kernel, "
-                     "--work-group, --lanes, --rows and --threads"},
+                     "--work-group, --lanes, --rows, --threads and --groups"},
     {"interleave-all", .kind = OPTION_FLAG, FIELD(interleave_all), .key = "interleave_all"},
     {"verbose", 'v', OPTION_FLAG, FIELD(verbose),
      .help = "Say on standard error how each configuration ran, and why it fell back if it did."},

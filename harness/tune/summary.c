@@ -12,7 +12,8 @@ static void add_settings(cJSON *object, const struct settings *settings)
 {
     cJSON_AddStringToObject(object, "kernel", settings->kernel);
     for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++)
-        json_add_amount(object, tunable_infos[tunable].key, settings->tunables[tunable]);
+        if (settings->tunables[tunable] || !tunable_infos[tunable].is_late)
+            json_add_amount(object, tunable_infos[tunable].key, settings->tunables[tunable]);
 }
 
 static cJSON *describe_finalist(const struct workload *workload, const struct finalist *finalist)

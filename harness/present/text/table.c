@@ -62,7 +62,8 @@ static void add_to_row(struct row *row, const struct record *record)
         return;
     for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++)
         if (row->shared.tunables[tunable] != record->tunables[tunable] ||
-            (record->is_default[tunable] && (tunable == TUNABLE_LANES || tunable == TUNABLE_ROWS)))
+            (record->is_default[tunable] && tunable != TUNABLE_WORK_GROUP &&
+             tunable != TUNABLE_THREADS))
             row->shared.tunables[tunable] = 0;
 
     const struct interval rate = record->rate;
