@@ -31,7 +31,7 @@ ASSETS += $(call if_with,OPENCL,$(VECTORS_PROGRAM))
 TEST_TOOLS += $(BUILD)/tests/differential/test_vectors
 $(VECTORS_PROGRAM): $(addprefix kernels/vector/,width.h opencl.cl) \
                     $(addprefix kernels/smith_waterman/,\
-                        simd/operands.h simd/look_up/common.h simd/look_up/opencl.cl simd/batch.h \
+                        simd/operands.h simd/look_up/opencl.cl simd/batch.h \
                         simd/pair.h simd/ceiling.h gpu/vectors/layout.h gpu/vectors/search.cl)
 	@mkdir -p $(@D)
 	@sed -e '/^#include/d' -e '/^#pragma once/d' $^ >$@

@@ -176,16 +176,13 @@ static struct scoring identity_scoring(int letters, int32_t match, int32_t misma
     return scoring;
 }
 
-/* The batch kernel records scores in odd columns only. The first row, the last and the last column
- * are where one could slip through. */
-static void a_lone_match_counts_in_every_row_and_column(void **state)
+static void check_lone_matches(int32_t match, int32_t gap)
 {
-    (void)state;
     enum {
         ROWS = 3,
         COLUMNS = 2 * BLOCK_COLUMNS_MAX
     };
-    const struct scoring scoring = identity_scoring(ROWS + 1, 5, -4, 9);
+    const struct scoring scoring = identity_scoring(ROWS + 1, match, -4, gap);
     struct sequence_set queries = {0}, database = {0};
     const uint8_t query[ROWS] = {1, 2, 3};
     add_sequence(&queries, query, ROWS);
@@ -194,7 +191,42 @@ static void a_lone_match_counts_in_every_row_and_column(void **state)
         residues[i % COLUMNS] = query[i / COLUMNS % ROWS];
         add_sequence(&database, residues, COLUMNS);
     }
-    check_every_tier(&search_simd_solver, 1, &scoring, &queries, &database);
+    assert_rescored(check_every_tier(&search_simd_solver, 1, &scoring, &queries, &database), 0);
+}
+
+/* The batch kernel sees a score through the gaps that it opens, in odd columns only, and in another
+ * way if it is too low to pay for one. The last row and the last column are where one could slip
+ * through. */
+static void a_lone_match_counts_in_every_row_and_column(void **state)
+{
+    (void)state;
+    for (int32_t match = 4; match <= 6; match++)
+        check_lone_matches(match, 5);
+}
+
+/* Every lane's first letter already pays for a gap, so that H is tracked in the first block only.
+ * A better match follows, in each row and column in turn. */
+static void a_later_match_counts_in_every_row_and_column(void **state)
+{
+    (void)state;
+    enum {
+        ROWS = 20, /* more than a tile */
+        COLUMNS = 3 * BLOCK_COLUMNS_MAX
+    };
+    struct scoring scoring = identity_scoring(ROWS + 2, 9, -20, 4);
+    scoring.matrix[1][ROWS + 1] = 5;
+    uint8_t query[ROWS];
+    for (size_t i = 0; i < ROWS; i++)
+        query[i] = (uint8_t)(i + 1);
+    struct sequence_set queries = {0}, database = {0};
+    add_sequence(&queries, query, ROWS);
+    for (size_t column = BLOCK_COLUMNS_MAX; column < COLUMNS; column++)
+        for (size_t row = 0; row < ROWS; row++) {
+            uint8_t residues[COLUMNS] = {ROWS + 1};
+            residues[column] = query[row];
+            add_sequence(&database, residues, COLUMNS);
+        }
+    assert_rescored(check_every_tier(&search_simd_solver, 1, &scoring, &queries, &database), 0);
 }
 
 /* Searches 20 different letters against themselves, after each number of mismatches in turn. */
@@ -347,6 +379,7 @@ int main(void)
         cmocka_unit_test(only_overflows_are_rescored),
         cmocka_unit_test(random_scorings_are_exact),
         cmocka_unit_test(a_lone_match_counts_in_every_row_and_column),
+        cmocka_unit_test(a_later_match_counts_in_every_row_and_column),
         cmocka_unit_test(lanes_wrap_at_neither_end),
         cmocka_unit_test(pieces_miss_no_alignment),
         cmocka_unit_test(a_subject_is_rescored_once_however_many_pieces_overflow),

@@ -8,82 +8,98 @@
  *     x + zero(r + c),    where zero(d) = costs.zero + d * gap_extend
  *
  * so that extending a gap, which moves one step and costs gap_extend, leaves a stored value as it
- * is. In plain scores, with gain = max(substitution, 0):
+ * is. In plain scores, with match = H(diagonal) + substitution:
  *
- *     G = max(H(diagonal) + substitution, F)
- *     G = max(G, gain)                          in odd columns only
- *     best = max(best, H(diagonal) + gain)      in odd columns only
- *     H = max(G, E)
- *     E = max(E - gap_extend, G - gap_open)     and F likewise
+ *     in an even column                     in an odd column
+ *     G = max(match, F)                     gap = max(E, F)
+ *     H = max(G, E)                         H = max(match, gap)
+ *     opened = max(G - gap_open, 0)         opened = H - gap_open
+ *                                           best gap = max(best gap, gap)
+ *     E = max(E - gap_extend, opened), and F likewise
  *
- * An odd column does the work of the even one before it, whose H may be negative and goes
- * unrecorded. `gain` is what the cell would hold after an H of 0, and H + gain is the better of
- * that H and the match which follows it. So a cell averages five maxima and three additions, not
- * six and two. That counts where a CPU has fewer ports for maxima.
+ * A gap that a cell opens reaches the cells to its right and below, and so one operation serves two
+ * columns. An even column's floor of 0 holds up its own H through F, and the odd column's through
+ * E. An odd column's `gap` has seen the even column's H through E, and its own through F: the best
+ * score is the best gap plus gap_open. A cell averages five maxima and two additions.
  *
- * Gaps open from G, not H, which takes E off the critical path. That forbids a gap down the query
- * straight after one along the subject; the same two in the other order cost the same.
+ * The floor hides scores of gap_open or less from the best gap. So H itself is tracked too, until
+ * every lane has passed that, which takes proteins a block or two.
+ *
+ * An even column opens gaps from G, not H, which shortens the critical path. That forbids a gap
+ * down the query straight after one along the subject; the two in the other order cost the same.
  *
  * A cell exceeds its neighbours by at most the highest matrix entry, and `costs.limit` leaves room
  * for that. So a lane's best score passes the limit before it could take in a wrapped value.
  *
- * Include a header from vector/ first. */
+ * Include a header from look_up/ first. */
 #pragma once
 
 #include "support/basics.h"
 
-/* What one row hands to the next. */
-struct block {
-    vector diagonal[BLOCK_COLUMNS], f[BLOCK_COLUMNS];
-    vector best; /* plus zero(0) */
+#ifndef UNROLL_ROWS
+#define UNROLL_ROWS
+#endif
+
+enum {
+    DIAGONALS_MAX = TILE_ROWS_MAX + BLOCK_COLUMNS /* values of r + c */
 };
 
-/* What one block hands to the next, for each row. */
+/* What one row hands to the next. */
+struct block {
+    vector match[BLOCK_COLUMNS], f[BLOCK_COLUMNS];
+};
+
+/* What one block hands to the next, for each row. It stands a block's rise too high there. */
 struct edge {
     vector h, e;
 };
 
-struct batch_constants {
-    vector zero[TILE_ROWS_MAX + 2 * BLOCK_COLUMNS];
-    vector rise[TILE_ROWS_MAX + 1]; /* zero(d) - zero(0) */
-    vector opening;                 /* gap_open - gap_extend */
+struct batch_state {
+    vector zero[DIAGONALS_MAX];
+    vector rise[DIAGONALS_MAX]; /* zero(d) - zero(0) */
+    vector fall;                /* -rise[BLOCK_COLUMNS] */
+    vector opening;             /* gap_open - gap_extend */
+
+    vector best_gaps[DIAGONALS_MAX]; /* as stored, at each r + c */
+    vector best_gap, best_h;         /* plus zero(0) */
 };
 
-/* Returns the cell's H, and moves its gaps on. */
-INLINE vector advance_cell(vector match, vector *e, vector *f, vector opening, enum width width)
+INLINE void open_gaps(vector *e, vector *f, vector opened, enum width width)
 {
-    const vector g = vector_max(match, *f, width), h = vector_max(g, *e, width);
-    const vector opened = vector_subtract(g, opening, width);
     *e = vector_max(*e, opened, width);
     *f = vector_max(*f, opened, width);
-    return h;
 }
 
-/* Computes row `r` of a tile. Each diagonal is read before the H that replaces it is made, so that
- * the two can share a register. */
-INLINE struct edge advance_row(struct block *block, struct edge left, const vector *substitutions,
-                               const struct batch_constants *constants, size_t r, vector opening,
-                               enum width width)
+INLINE void track_h(struct batch_state *state, vector h, size_t d, enum width width)
 {
-    const vector *gains = substitutions + BLOCK_COLUMNS;
-    vector *diagonal = block->diagonal, e = left.e, h = left.h, best = h;
-    vector even = vector_add(diagonal[0], substitutions[0], width);
-#pragma GCC unroll 5
-    for (size_t c = 1; c < BLOCK_COLUMNS; c += 2) {
-        diagonal[c - 1] = h;
-        const vector gain = gains[c / 2], sum = vector_add(diagonal[c], gain, width);
-        best = c == 1 ? sum : vector_max_aside(best, sum, width);
-        const vector odd =
-            vector_max(vector_add(diagonal[c], substitutions[c], width),
-                       vector_add(gain, constants->zero[r + 2 * c - 2], width), width);
+    state->best_h = vector_max(state->best_h, vector_subtract(h, state->rise[d], width), width);
+}
 
-        diagonal[c] = advance_cell(even, &e, &block->f[c - 1], opening, width);
-        if (c + 1 < BLOCK_COLUMNS)
-            even = vector_add(diagonal[c + 1], substitutions[c + 1], width);
-        h = advance_cell(odd, &e, &block->f[c], opening, width);
+/* Computes row `r` of a tile. It also makes the next row's matches, so that no row begins by
+ * waiting for its substitutions to load. */
+INLINE struct edge advance_row(struct block *block, struct edge left, const vector *next_row,
+                               struct batch_state *state, size_t r, bool tracks_h, enum width width)
+{
+    const vector opening = state->opening;
+    vector *match = block->match, *f = block->f, e = left.e, h = left.h;
+#pragma GCC unroll 5
+    for (size_t even = 0, odd = 1; odd < BLOCK_COLUMNS; even += 2, odd += 2) {
+        const vector g = vector_max(match[even], f[even], width), even_h = vector_max(g, e, width);
+        const vector opened = vector_subtract(g, opening, width);
+        open_gaps(&e, &f[even], vector_max(opened, state->zero[r + odd], width), width);
+        match[even] = vector_add(h, next_row[even], width);
+
+        const vector gap = vector_max(e, f[odd], width);
+        h = vector_max(match[odd], gap, width);
+        open_gaps(&e, &f[odd], vector_subtract(h, opening, width), width);
+        match[odd] = vector_add(even_h, next_row[odd], width);
+
+        state->best_gaps[r + odd] = vector_max_aside(gap, state->best_gaps[r + odd], width);
+        if (tracks_h) {
+            track_h(state, even_h, r + even, width);
+            track_h(state, h, r + odd, width);
+        }
     }
-    best = vector_subtract(best, constants->rise[r], width);
-    block->best = vector_max_aside(block->best, best, width);
     return (struct edge){h, e};
 }
 
@@ -92,98 +108,95 @@ INLINE void lower_block(struct block *block, vector rise, enum width width)
 {
 #pragma GCC unroll 10
     for (size_t c = 0; c < BLOCK_COLUMNS; c++) {
-        block->diagonal[c] = vector_subtract(block->diagonal[c], rise, width);
+        block->match[c] = vector_subtract(block->match[c], rise, width);
         block->f[c] = vector_subtract(block->f[c], rise, width);
     }
 }
 
-/* Sets H and F above the first row to 0. The first column's diagonal always comes from the block
- * before, and so stands a block's rise too high; build_profile makes up for that. */
-INLINE void start_block(struct block *block, const struct batch_constants *constants,
-                        enum width width)
+/* Sets H and F above the first row to 0. */
+INLINE void start_block(struct block *block, const vector *first_row,
+                        const struct batch_state *state, enum width width)
 {
 #pragma GCC unroll 10
     for (size_t c = 0; c < BLOCK_COLUMNS; c++) {
-        block->diagonal[c] =
-            vector_subtract(constants->zero[c == 0 ? BLOCK_COLUMNS : c], constants->rise[2], width);
-        block->f[c] = constants->zero[c];
+        const vector diagonal =
+            vector_subtract(state->zero[c == 0 ? BLOCK_COLUMNS : c], state->rise[2], width);
+        block->match[c] = vector_add(diagonal, first_row[c], width);
+        block->f[c] = state->zero[c];
     }
 }
 
-/* No row follows the last, to record its even columns. */
-INLINE void finish_block(struct block *block, const struct batch_constants *constants,
+/* Brings the best gap up to date. No row follows the last, to see the F of its odd columns. */
+INLINE void finish_block(struct batch_state *state, const struct block *block, size_t tile_rows,
                          enum width width)
 {
+    vector best = state->best_gap;
 #pragma GCC unroll 5
-    for (size_t c = 1; c < BLOCK_COLUMNS; c += 2) {
-        const vector excess = vector_subtract(constants->rise[c], constants->rise[2], width);
-        block->best =
-            vector_max(block->best, vector_subtract(block->diagonal[c], excess, width), width);
-    }
+    for (size_t c = 1; c < BLOCK_COLUMNS; c += 2)
+        best = vector_max(best, vector_subtract(block->f[c], state->rise[c], width), width);
+    for (size_t d = 1; d < tile_rows + BLOCK_COLUMNS - 1; d++)
+        best = vector_max(best, vector_subtract(state->best_gaps[d], state->rise[d], width), width);
+    state->best_gap = best;
 }
 
-/* Added to a diagonal's stored H, a substitution gives a score at the cell's own zero(r + c). A
- * gain gives one at zero(r), so that a row's sums can be compared. Those sums miss a lone match
- * after a negative H, so this returns the highest gain, plus zero(0). */
-INLINE vector build_profile(vector profile[][PROFILE_VECTORS], const struct batch_query *query,
-                            GLOBAL const uint8_t *columns, const struct batch_constants *constants,
-                            enum width width)
+/* Added to a diagonal's stored H, a substitution gives a score at the cell's own zero(r + c). */
+INLINE void build_profile(vector profile[][BLOCK_COLUMNS], const struct batch_query *query,
+                          GLOBAL const uint8_t *columns, vector fall, enum width width)
 {
     vector_look_up(query, columns, profile);
-    const vector bias = vector_splat(query->bias, width), zero = constants->zero[0];
-    const vector to_zero = vector_subtract(zero, constants->rise[2], width);
-    vector best = zero;
+    const vector bias = vector_splat(query->bias, width);
     for (size_t letter = 0; letter < query->letter_count; letter++) {
-        vector *substitutions = profile[letter], *gains = substitutions + BLOCK_COLUMNS;
-        substitutions[0] = vector_subtract(substitutions[0], constants->rise[BLOCK_COLUMNS], width);
+        vector *substitutions = profile[letter];
+        substitutions[0] = vector_add(substitutions[0], fall, width);
         if (width != WIDTH_8)
             for (size_t c = 0; c < BLOCK_COLUMNS; c++)
                 substitutions[c] = vector_add(substitutions[c], bias, width);
-#pragma GCC unroll 5
-        for (size_t c = 1; c < BLOCK_COLUMNS; c += 2) {
-            const vector gain =
-                vector_max(vector_add(substitutions[c], to_zero, width), zero, width);
-            best = vector_max(best, gain, width);
-            gains[c / 2] =
-                vector_subtract(gain, vector_add(to_zero, constants->rise[c], width), width);
-        }
     }
-    return best;
 }
 
-INLINE void sweep_block(struct block *block, const struct batch_query *query,
-                        const struct batch_constants *constants, vector profile[][PROFILE_VECTORS],
-                        GLOBAL struct edge *restrict edges, enum width width)
+/* `tracks_h` is a constant, like `width`: testing it in every row would cost a tenth. */
+INLINE void sweep_block(struct batch_state *state, const struct batch_query *query,
+                        vector profile[][BLOCK_COLUMNS], GLOBAL struct edge *restrict edges,
+                        bool tracks_h, enum width width)
 {
     GLOBAL const uint8_t *letters = query->letters;
-    const vector opening = constants->opening;
-    start_block(block, constants, width);
+    const vector fall = state->fall;
+    const vector *next_row = profile[letters[1]];
+    struct block block;
+    start_block(&block, profile[letters[0]], state, width);
     for (size_t rows_left = query->length; rows_left > 0;) {
         const size_t rows = MIN(query->tile_rows, rows_left);
+        UNROLL_ROWS
         for (size_t r = 0; r < rows; r++) {
+            const struct edge left = {edges[r].h, vector_add(edges[r].e, fall, width)};
             const struct edge right =
-                advance_row(block, edges[r], profile[letters[r]], constants, r, opening, width);
+                advance_row(&block, left, next_row, state, r, tracks_h, width);
             edges[r].h = right.h;
-            edges[r].e = vector_subtract(right.e, constants->rise[BLOCK_COLUMNS], width);
+            edges[r].e = right.e;
+            next_row = profile[letters[r + LETTERS_AHEAD]];
         }
-        lower_block(block, constants->rise[rows], width);
+        lower_block(&block, state->rise[rows], width);
         edges += rows, letters += rows, rows_left -= rows;
     }
-    finish_block(block, constants, width);
+    finish_block(state, &block, query->tile_rows, width);
 }
 
-INLINE void start_batch(const struct batch_query *query, struct batch_constants *constants,
+INLINE void start_batch(struct batch_state *state, const struct batch_query *query,
                         GLOBAL struct edge *edges, enum width width)
 {
     const struct lane_costs costs = query->costs;
-    for (uint32_t d = 0; d < query->tile_rows + 2 * (size_t)BLOCK_COLUMNS; d++)
-        constants->zero[d] = vector_splat(costs.zero + d * costs.gap_extend, width);
-    for (uint32_t d = 0; d <= MAX(query->tile_rows, BLOCK_COLUMNS); d++)
-        constants->rise[d] = vector_splat(d * costs.gap_extend, width);
-    constants->opening = vector_splat(costs.gap_open - costs.gap_extend, width);
+    for (uint32_t d = 0; d < query->tile_rows + BLOCK_COLUMNS; d++) {
+        state->rise[d] = vector_splat(d * costs.gap_extend, width);
+        state->zero[d] = state->best_gaps[d] =
+            vector_splat(costs.zero + d * costs.gap_extend, width);
+    }
+    state->fall = vector_splat(0 - BLOCK_COLUMNS * costs.gap_extend, width);
+    state->opening = vector_splat(costs.gap_open - costs.gap_extend, width);
+    state->best_gap = state->best_h = vector_splat(costs.zero, width);
 
+    const vector *zero = state->zero + BLOCK_COLUMNS - 1;
     for (size_t i = 0, r = 0; i < query->length; i++, r = r + 1 < query->tile_rows ? r + 1 : 0)
-        edges[i] = (struct edge){constants->zero[r + BLOCK_COLUMNS - 1], constants->zero[r]};
+        edges[i] = (struct edge){zero[r], zero[r + 1]};
 }
 
 /* With a short query, waiting for a block's letters would be a real share of its time. */
@@ -193,36 +206,46 @@ INLINE void prefetch_block(GLOBAL const uint8_t *columns)
         vector_prefetch(columns + c * VECTOR_BYTES_MAX);
 }
 
-INLINE bool all_above(vector best, size_t lanes, uint32_t bound, enum width width)
+INLINE uint32_t lane_score(const struct batch_state *state, size_t lane, struct lane_costs costs,
+                           enum width width)
 {
-    for (size_t lane = 0; lane < lanes; lane++)
-        if (lane_at(&best, lane, width) <= bound)
-            return false;
-    return true;
+    const uint32_t gap = lane_at(&state->best_gap, lane, width) - costs.zero;
+    return gap > 0 ? gap + costs.gap_open : lane_at(&state->best_h, lane, width) - costs.zero;
+}
+
+/* Scores only rise, so the lanes before `first` need no second look. */
+INLINE size_t count_lanes_above(const struct batch_state *state, size_t first, size_t lanes,
+                                uint32_t bound, struct lane_costs costs, enum width width)
+{
+    while (first < lanes && lane_score(state, first, costs, width) > bound)
+        first++;
+    return first;
 }
 
 INLINE void score_batch(const struct batch_query *query, struct subject_batch batch,
                         GLOBAL struct edge *edges, GLOBAL uint32_t *scores, enum width width)
 {
     const struct lane_costs costs = query->costs;
-    struct batch_constants constants;
-    vector profile[MATRIX_STRIDE][PROFILE_VECTORS];
-    start_batch(query, &constants, edges, width);
+    const size_t lanes = batch.subject_count;
+    struct batch_state state;
+    vector profile[MATRIX_STRIDE][BLOCK_COLUMNS];
+    start_batch(&state, query, edges, width);
 
-    struct block block;
-    block.best = constants.zero[0];
-    for (size_t column = 0; column < batch.column_count; column += BLOCK_COLUMNS) {
+    size_t past_open = 0, overflowed = 0;
+    for (size_t column = 0; column < batch.column_count && overflowed < lanes;
+         column += BLOCK_COLUMNS) {
         GLOBAL const uint8_t *columns = batch.columns + column * VECTOR_BYTES_MAX;
-        block.best = vector_max(block.best,
-                                build_profile(profile, query, columns, &constants, width), width);
+        build_profile(profile, query, columns, state.fall, width);
         if (column + BLOCK_COLUMNS < batch.column_count)
             prefetch_block(columns + (size_t)BLOCK_COLUMNS * VECTOR_BYTES_MAX);
-        sweep_block(&block, query, &constants, profile, edges, width);
-        if (all_above(block.best, batch.subject_count, costs.zero + costs.limit, width))
-            break;
+        if (past_open < lanes)
+            sweep_block(&state, query, profile, edges, true, width);
+        else
+            sweep_block(&state, query, profile, edges, false, width);
+        past_open = count_lanes_above(&state, past_open, lanes, costs.gap_open, costs, width);
+        overflowed = count_lanes_above(&state, overflowed, lanes, costs.limit, costs, width);
     }
 
-    const vector best = block.best;
-    for (size_t lane = 0; lane < batch.subject_count; lane++)
-        scores[lane] = lane_at(&best, lane, width) - costs.zero;
+    for (size_t lane = 0; lane < lanes; lane++)
+        scores[lane] = lane_score(&state, lane, costs, width);
 }

@@ -9,6 +9,7 @@
 enum {
     BLOCK_COLUMNS_MAX = 10, /* subject columns that the batch kernel holds in registers */
     TILE_ROWS_MAX = 64,
+    LETTERS_AHEAD = 2,   /* the batch kernel reads this many past the query's last */
     LETTER_PADDING = 31, /* follows a subject's end, and adds nothing to its score */
     LETTER_BLANK = 30,   /* fills the upper byte of a 16-bit lane */
 };

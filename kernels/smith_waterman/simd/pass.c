@@ -48,7 +48,7 @@ static bool prepare_loners(struct pass *pass, struct error *error)
 static bool prepare_batches(struct pass *pass, struct error *error)
 {
     struct searcher *searcher = pass->searcher;
-    if (!buffer_grow(&searcher->letters, pass->query.length, error))
+    if (!buffer_grow(&searcher->letters, pass->query.length + LETTERS_AHEAD, error))
         return false;
     batch_query_prepare(&pass->batch, searcher->scoring, pass->query, searcher->letters.bytes,
                         pass->width);

@@ -35,16 +35,12 @@ static size_t tile_rows(const struct scoring *scoring, enum width width)
     return (size_t)MIN(MAX(rows, TILE_ROWS_MIN), TILE_ROWS_MAX);
 }
 
-/* An even column can pay for a mismatch and a gap before an odd one lifts it to 0 again. A
- * row's sums do not rise with the column, but hold one more match than its cells do. */
+/* H is never negative, so nothing falls further below 0 than one mismatch or one opened gap. */
 struct lane_costs batch_costs(const struct scoring *scoring, enum width width)
 {
-    const struct score_range range = scoring_range(scoring);
-    const int64_t extend = scoring->gap_extend;
-    const int64_t zero = (int64_t)scoring->gap_open - range.lowest;
-    const int64_t down = ((int64_t)tile_rows(scoring, width) - 1) * extend;
-    const int64_t across = MAX((BLOCK_COLUMNS_MAX - 1) * extend, range.highest);
-    return fit_costs(scoring, zero, down + across, width);
+    const int64_t zero = MAX(scoring->gap_open, -scoring_range(scoring).lowest);
+    const int64_t steps = (int64_t)tile_rows(scoring, width) - 1 + BLOCK_COLUMNS_MAX - 1;
+    return fit_costs(scoring, zero, steps * scoring->gap_extend, width);
 }
 
 bool batch_fits(const struct scoring *scoring, enum width width)
@@ -90,6 +86,7 @@ void batch_query_prepare(struct batch_query *prepared, const struct scoring *sco
         }
         letters[i] = renumbered[code];
     }
+    memset(letters + query.length, 0, LETTERS_AHEAD);
 }
 
 struct lane_costs pair_costs(const struct scoring *scoring, enum width width)

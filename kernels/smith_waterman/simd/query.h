@@ -8,7 +8,7 @@ bool batch_fits(const struct scoring *scoring, enum width width);
 
 struct lane_costs batch_costs(const struct scoring *scoring, enum width width);
 
-/* The scoring must fit. `letters` has room for the query, and is kept in `prepared`. */
+/* The scoring must fit. `letters` has room for the query and LETTERS_AHEAD, and is kept. */
 void batch_query_prepare(struct batch_query *prepared, const struct scoring *scoring,
                          struct sequence query, uint8_t *letters, enum width width);
 

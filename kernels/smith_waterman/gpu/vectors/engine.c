@@ -51,7 +51,7 @@ static size_t profile_bytes(const struct searcher *searcher, size_t segment_rows
 
 static size_t query_bytes(const struct searcher *searcher, size_t length)
 {
-    size_t bytes = aligned(sizeof(struct shipped_query)) + aligned(length);
+    size_t bytes = aligned(sizeof(struct shipped_query)) + aligned(length + LETTERS_AHEAD);
     for (enum width width = WIDTH_16; width <= WIDTH_32; width *= 2)
         bytes += aligned(profile_bytes(
             searcher, pair_segment_rows(length, searcher->engine.vector_bytes, width)));
@@ -145,8 +145,10 @@ static bool send_query(struct vector_state *state, const struct pass *pass, stru
         .length = (uint32_t)batch->length,
         .letter_count = (uint32_t)batch->letter_count,
         .bias = batch->bias,
-        .letters_start = (uint32_t)append(bytes, &end, batch->letters, batch->length),
     };
+    if (pass->loner_count < pass->subjects.count)
+        query.letters_start =
+            (uint32_t)append(bytes, &end, batch->letters, batch->length + LETTERS_AHEAD);
     memcpy(query.by_query_letter, batch->by_query_letter, sizeof query.by_query_letter);
     if (pass->loner_count > 0 && pass_tries_16(pass))
         query.pair_16 = append_pair(searcher, &end, &pass->pair_16);

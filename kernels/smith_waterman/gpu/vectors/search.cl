@@ -1,6 +1,9 @@
 /* The `vectors` kernel: a work-item is one thread of the simd backend. It takes jobs from a queue,
  * and runs each through batch.h or pair.h. make/cpu.mk puts those files before this one. */
 
+/* PoCL compiles several copies of a kernel, and only one of a function that it calls. */
+#define OUT_OF_LINE static __attribute__((noinline))
+
 INLINE struct pair_query unpack_pair(global const struct shipped_query *query,
                                      struct shipped_pair pair)
 {
@@ -8,8 +11,8 @@ INLINE struct pair_query unpack_pair(global const struct shipped_query *query,
                                (global const uint8_t *)query + pair.profile_start};
 }
 
-INLINE uint32_t run_pair(global const struct shipped_query *query, global const uint8_t *subject,
-                         size_t length, global void *rows)
+OUT_OF_LINE uint32_t run_pair(global const struct shipped_query *query,
+                              global const uint8_t *subject, size_t length, global void *rows)
 {
     const struct pair_query narrow = unpack_pair(query, query->pair_16);
     if (narrow.costs.limit > 0) {
@@ -34,7 +37,16 @@ INLINE void unpack_batch(global const struct shipped_query *query, struct batch_
             unpacked->by_query_letter[letter][column] = query->by_query_letter[letter][column];
 }
 
-INLINE uint32_t spin(size_t turns, global void *sink, enum width width)
+OUT_OF_LINE void run_batch(const struct batch_query *query, struct subject_batch batch,
+                           global void *rows, global uint32_t *scores, enum width width)
+{
+    if (width == WIDTH_8)
+        score_batch(query, batch, rows, scores, WIDTH_8);
+    else
+        score_batch(query, batch, rows, scores, WIDTH_16);
+}
+
+OUT_OF_LINE uint32_t spin(size_t turns, global void *sink, enum width width)
 {
     const uint64_t cells = width == WIDTH_8    ? spin_cells(turns, sink, WIDTH_8)
                            : width == WIDTH_16 ? spin_cells(turns, sink, WIDTH_16)
@@ -69,9 +81,8 @@ run(global struct shipment_header *shipment, global const struct shipped_query *
         const struct subject_batch batch = {letters, job.length, job.subject_count};
         if (job.subject_count == 0)
             scores[job.first_score] = run_pair(query, letters, job.length, rows);
-        else if (parameters.width == WIDTH_8)
-            score_batch(&unpacked, batch, rows, scores + job.first_score, WIDTH_8);
         else
-            score_batch(&unpacked, batch, rows, scores + job.first_score, WIDTH_16);
+            run_batch(&unpacked, batch, rows, scores + job.first_score,
+                      (enum width)parameters.width);
     }
 }

@@ -7,8 +7,10 @@ enum {
     BLOCK_COLUMNS = 4
 };
 
+#define UNROLL_ROWS _Pragma("GCC unroll 4")
+
 INLINE void vector_look_up(const struct batch_query *query, const uint8_t *columns,
-                           vector profile[][PROFILE_VECTORS])
+                           vector profile[][BLOCK_COLUMNS])
 {
     /* A shuffle reads 16 entries, and gives 0 for an index whose top bit is set. */
     vector in_low[BLOCK_COLUMNS], in_high[BLOCK_COLUMNS];

@@ -8,7 +8,7 @@ enum {
 };
 
 INLINE void vector_look_up(const struct batch_query *query, const uint8_t *columns,
-                           vector profile[][PROFILE_VECTORS])
+                           vector profile[][BLOCK_COLUMNS])
 {
     vector letters[BLOCK_COLUMNS];
 #pragma GCC unroll 8

@@ -35,7 +35,7 @@ INLINE vector look_up(uchar16 low, uchar16 high, lanes_8 letters)
 #endif
 
 INLINE void vector_look_up(const struct batch_query *query, GLOBAL const uint8_t *columns,
-                           vector profile[][PROFILE_VECTORS])
+                           vector profile[][BLOCK_COLUMNS])
 {
     lanes_8 letters[BLOCK_COLUMNS];
 #pragma unroll

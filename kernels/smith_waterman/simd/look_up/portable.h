@@ -54,7 +54,7 @@ INLINE void transpose_bytes(const uint32_t *words, union lanes letters[4])
 }
 
 INLINE void vector_look_up(const struct batch_query *query, const uint8_t *columns,
-                           vector profile[][PROFILE_VECTORS])
+                           vector profile[][BLOCK_COLUMNS])
 {
     _Alignas(VECTOR_BYTES) uint32_t rows[BLOCK_COLUMNS][VECTOR_BYTES * ROW_WORDS];
     _Alignas(VECTOR_BYTES) uint32_t words[ROW_WORDS][VECTOR_BYTES];
