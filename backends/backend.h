@@ -25,6 +25,7 @@ struct device_info {
     char uuid[40];        /* the same under every API that reaches this device */
     char pci_address[16]; /* as in sysfs: 0000:3b:00.0 */
     bool is_software;     /* a GPU API's driver that runs on the CPU */
+    bool is_stand_in;     /* it is only described, and runs nothing */
 
     int compute_units;
     int max_work_group;
@@ -49,6 +50,7 @@ struct device_info {
 struct device_list {
     struct device_info devices[DEVICES_MAX];
     int count;
+    bool is_foreign; /* listing failed because the machine has nothing of this backend's vendor */
 };
 
 /* Caps below a device's own limits. 0 leaves a limit as it is. */
@@ -78,9 +80,11 @@ struct backend {
     void *(*open)(int driver, int device, const struct device_caps *caps, struct error *error);
     void (*close)(void *device);
 
-    /* From now on, each program that is asked for is written to this folder as its driver gets it,
+    /* Has a device that was just opened write each program to this folder as its driver gets it,
      * with its dispatches. The text must last. NULL if the backend has no programs. */
     void (*dump_programs)(void *device, const char *folder);
+    /* Where no device is at hand, this writes programs for typical ones. It may be NULL. */
+    const struct backend *stand_in;
 };
 
 /* Every backend, in the order that tables show them; the last entry is NULL. */

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs a sweep, and leaves its table, JSON and figures in a new folder under swbench-results/.
+# Runs a sweep, and leaves its ranking, JSON and figures in a new folder under swbench-results/.
 # Usage: bench.sh SWBENCH [RUN_OPTION...]
 set -euo pipefail
 swbench=$1
@@ -11,7 +11,7 @@ mkdir "$folder"
 
 # One failed configuration is no reason to withhold the figures of the others.
 status=0
-"$swbench" run "$@" --output "$folder/results.json" | tee "$folder/table.txt" || status=$?
+"$swbench" run "$@" --ranking --output "$folder/results.json" | tee "$folder/table.txt" || status=$?
 if [[ ! -e $folder/results.json ]]; then
     rm -r "$folder"
     exit "$status"

@@ -20,7 +20,9 @@ bench)
         scripts/install-packages.sh build
         echo "swbench: going on without them; 'build/swbench devices' says what is left out" >&2
     }
-    run_make all
+    # The compiler's complaints still show, on standard error.
+    echo 'swbench: building' >&2
+    run_make all >/dev/null
     run_make bench
     ;;
 test)

@@ -7,3 +7,6 @@
  */
 __attribute__((format(printf, 4, 5))) void
 message_append(char *buffer, size_t size, const char *separator, const char *format, ...);
+
+/* Adds a word so that a shell would read it as it is. */
+void message_append_word(char *buffer, size_t size, const char *word);

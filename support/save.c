@@ -13,6 +13,7 @@
 #include <zlib.h>
 
 #include "support/basics.h"
+#include "support/memory.h"
 
 enum {
     BUFFER_BYTES = 1 << 16
@@ -63,6 +64,21 @@ bool save_check_folder(const char *path, struct error *error)
                           path);
     return (!is_gzip_name(path) && save_check_name(path, &ignored)) ||
            fail_input(error, "-o %s: name a folder, not a compressed file", path);
+}
+
+bool save_folder(const char *folder, struct error *error)
+{
+    char *path = allocate_text(error, "%s/", folder);
+    bool ok = path != NULL;
+    for (char *slash = ok ? strchr(path + 1, '/') : NULL; slash && ok;
+         slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+            ok = fail_input(error, "cannot make the folder %s: %s", path, strerror(errno));
+        *slash = '/';
+    }
+    free(path);
+    return ok;
 }
 
 bool save_fail(const char *path, struct error *error)

@@ -32,6 +32,9 @@ bool save_check_regular(const char *path, struct error *error);
 /* Refuses, as the name of a folder for output, "-" and that of a compressed file. */
 bool save_check_folder(const char *path, struct error *error);
 
+/* Makes a folder and those above it, unless they exist. */
+bool save_folder(const char *folder, struct error *error);
+
 /* Fails with errno as the reason why the file cannot be written. */
 bool save_fail(const char *path, struct error *error);
 

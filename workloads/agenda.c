@@ -140,6 +140,7 @@ bool agenda_resolve(struct agenda *agenda, const struct workload_flags *flags,
                     const struct given_flags *given, const struct preset_target *sweep,
                     struct error *error)
 {
+    agenda->typed_flags = flags->typed;
     agenda->count = 0;
     if (!preset_load(&agenda->preset, flags->preset ? flags->preset : "quick", error))
         return false;

@@ -5,12 +5,17 @@
 #include "workloads/preset.h"
 #include "workloads/workload.h"
 
+enum {
+    TYPED_FLAGS_SIZE = 16384
+};
+
 /* What the flags said. */
 struct workload_flags {
     struct text_list names;
     const char *preset;
     struct problem_options common;
-    void *own[WORKLOADS_MAX]; /* each workload's struct of options, in the registry's order */
+    void *own[WORKLOADS_MAX];     /* each workload's struct of options, in the registry's order */
+    char typed[TYPED_FLAGS_SIZE]; /* all of that as it was given, for a shell to read again */
 };
 
 /* These fill a `struct workload_flags`. The first is for commands that take any workload. */
@@ -21,6 +26,7 @@ const char *workload_choice_at(size_t position);
 
 /* It borrows from the flags. */
 struct agenda {
+    const char *typed_flags;
     struct preset preset;
     struct agenda_item {
         const struct workload *workload;

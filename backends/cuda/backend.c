@@ -17,6 +17,7 @@ const struct backend cuda_backend = {"cuda",
                                      .is_native = true,
                                      .list_devices = list_cuda,
                                      .open = open_cuda,
+                                     .stand_in = &cuda_stand_in,
                                      .close = compute_close,
                                      .dump_programs = compute_dump_programs};
 
@@ -37,5 +38,6 @@ const struct backend hip_backend = {"hip",
                                     .is_native = true,
                                     .list_devices = list_hip,
                                     .open = open_hip,
+                                    .stand_in = &hip_stand_in,
                                     .close = compute_close,
                                     .dump_programs = compute_dump_programs};

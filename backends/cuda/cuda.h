@@ -36,6 +36,13 @@ bool cuda_start(struct cuda *cuda, enum flavour flavour, int *count, struct erro
 bool cuda_describe(struct cuda *cuda, int number, struct error *error);
 bool cuda_list_devices(enum flavour flavour, struct device_list *list, struct error *error);
 
+/* These settle what is compiled for. */
+void cuda_target_nvidia(struct cuda *cuda, int generation, int revision);
+void cuda_target_amd(struct cuda *cuda, const char *architecture);
+
+/* stand_ins.c */
+extern const struct backend cuda_stand_in, hip_stand_in;
+
 /* context.c */
 void *cuda_open(enum flavour flavour, int device, const struct device_caps *caps,
                 struct error *error);

@@ -31,23 +31,34 @@ static int attribute(const struct cuda *cuda, enum attribute which)
     return value;
 }
 
+void cuda_target_nvidia(struct cuda *cuda, int generation, int revision)
+{
+    struct device_info *device = &cuda->compute.device;
+    identify_vendor(device, VENDOR_NVIDIA, "");
+    SET_TEXT(cuda->target_option, "-arch=sm_%d%d", generation, revision);
+    device->features = FEATURE_INT16 | (generation >= 8 ? FEATURE_PTX_FP16 : 0) |
+                       (generation >= 9 && cuda->compiler.major >= 12 ? FEATURE_PTX_DPX : 0);
+}
+
+void cuda_target_amd(struct cuda *cuda, const char *architecture)
+{
+    struct device_info *device = &cuda->compute.device;
+    identify_vendor(device, VENDOR_AMD, "");
+    SET_TEXT(cuda->target_option, "--offload-arch=%s", architecture);
+    device->features = FEATURE_INT16 | FEATURE_FP16;
+}
+
 static bool describe_nvidia(struct cuda *cuda, struct error *error)
 {
-    const struct runtime *runtime = &cuda->runtime;
     struct device_info *device = &cuda->compute.device;
-    const int generation = attribute(cuda, GENERATION);
-    identify_vendor(device, VENDOR_NVIDIA, "");
-    SET_TEXT(device->api, "CUDA %d.%d", runtime->major, runtime->minor);
-    SET_TEXT(device->driver, "%s with NVRTC %d.%d", device->api, cuda->compiler.major,
-             cuda->compiler.minor);
-    SET_TEXT(cuda->target_option, "-arch=sm_%d%d", generation, attribute(cuda, REVISION));
-    device->features |= generation >= 8 ? FEATURE_PTX_FP16 : 0;
-    device->features |= generation >= 9 && cuda->compiler.major >= 12 ? FEATURE_PTX_DPX : 0;
-
     uint8_t uuid[16];
     if (!CUDA_CALL(get_uuid, uuid, cuda->device))
         return false;
     identify_uuid(device, uuid);
+    SET_TEXT(device->api, "CUDA %d.%d", cuda->runtime.major, cuda->runtime.minor);
+    SET_TEXT(device->driver, "%s with NVRTC %d.%d", device->api, cuda->compiler.major,
+             cuda->compiler.minor);
+    cuda_target_nvidia(cuda, attribute(cuda, GENERATION), attribute(cuda, REVISION));
     return true;
 }
 
@@ -58,11 +69,9 @@ static bool describe_amd(struct cuda *cuda, struct error *error)
     struct hip_properties properties;
     if (!CUDA_CALL(get_properties, &properties, cuda->device))
         return false;
-    identify_vendor(device, VENDOR_AMD, "");
     SET_TEXT(device->api, "HIP %d.%d", cuda->runtime.major, cuda->runtime.minor);
     SET_TEXT(device->driver, "ROCm %s", device->api);
-    SET_TEXT(cuda->target_option, "--offload-arch=%s", properties.architecture);
-    device->features |= FEATURE_FP16;
+    cuda_target_amd(cuda, properties.architecture);
     correct_rocm_units(device, attribute(cuda, GENERATION));
     return true;
 }
@@ -83,7 +92,7 @@ bool cuda_describe(struct cuda *cuda, int number, struct error *error)
 {
     struct device_info *device = &cuda->compute.device;
     size_t memory_bytes = 0;
-    *device = (struct device_info){.type = "gpu", .features = FEATURE_INT16};
+    *device = (struct device_info){.type = "gpu"};
     if (!CUDA_CALL(get_device, &cuda->device, number) ||
         !CUDA_CALL(get_name, device->name, sizeof device->name, cuda->device) ||
         !CUDA_CALL(get_memory, &memory_bytes, cuda->device) || !describe_location(cuda, error))
@@ -121,8 +130,10 @@ bool cuda_list_devices(enum flavour flavour, struct device_list *list, struct er
 {
     struct cuda cuda = {0};
     int count;
-    if (!cuda_start(&cuda, flavour, &count, error))
+    if (!cuda_start(&cuda, flavour, &count, error)) {
+        list->is_foreign = !cuda.runtime.init;
         return false;
+    }
     for (; list->count < MIN(count, DEVICES_MAX); list->count++) {
         if (!cuda_describe(&cuda, list->count, error))
             return false;

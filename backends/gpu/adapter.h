@@ -25,7 +25,6 @@ struct compute_command {
 
 /* Each pointer to void is a handle of the adapter's own, and is never NULL once made. */
 struct adapter {
-
     void *(*create_buffer)(struct compute *compute, size_t bytes, struct error *error);
     void (*free_buffer)(struct compute *compute, void *buffer);
     bool (*write)(struct compute *compute, struct view to, const void *data, size_t bytes,
@@ -75,7 +74,8 @@ bool program_load_source(struct compute_program *program, const char *more, cons
 void programs_free(struct compute *compute);
 
 /* These do nothing unless the device has a folder to write to. */
-bool dump_program(struct compute *compute, struct compute_program *program, struct error *error);
+bool dump_program(const struct compute *compute, struct compute_program *program,
+                  struct error *error);
 bool dump_dispatches(const struct compute *compute, const struct recording *recording,
                      struct error *error);
 

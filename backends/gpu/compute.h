@@ -36,7 +36,6 @@ struct compute {
     unsigned long releases;           /* of buffers, so far */
     struct compute_program *programs; /* the newest first */
     const char *dump_folder;
-    unsigned dump_count;
 };
 
 /* Buffers. One starts zeroed, and is released before the device is closed. */
@@ -93,7 +92,7 @@ struct compute_program {
 
     void *handle;
     uint32_t max_work_group; /* which a driver may set below the device's, once it has built it */
-    unsigned dump_number;    /* in the device's folder; 0 if it is not there */
+    unsigned number;         /* in the device's folder, if it has one */
     struct compute_program *next;
 };
 

@@ -16,18 +16,14 @@ static struct path path_of(const struct compute *compute, const struct compute_p
                            const char *suffix)
 {
     struct path path;
-    SET_TEXT(path.text, "%s/%u-%s%s", compute->dump_folder, program->dump_number,
+    SET_TEXT(path.text, "%s/%u-%s%s", compute->dump_folder, program->number,
              basename(program->spec.source), suffix);
     return path;
 }
 
 void compute_dump_programs(void *device, const char *folder)
 {
-    struct compute *compute = device;
-    compute->dump_folder = folder;
-    compute->dump_count = 0;
-    for (struct compute_program *program = compute->programs; program; program = program->next)
-        program->dump_number = 0;
+    ((struct compute *)device)->dump_folder = folder;
 }
 
 static bool close_notes(FILE *notes, const char *path, struct error *error)
@@ -48,11 +44,12 @@ static void describe_program(FILE *notes, const struct device_info *device,
         fprintf(notes, "constant: %s = %d\n", constant->name, constant->value);
 }
 
-bool dump_program(struct compute *compute, struct compute_program *program, struct error *error)
+bool dump_program(const struct compute *compute, struct compute_program *program,
+                  struct error *error)
 {
-    if (!compute->dump_folder || program->dump_number)
+    if (!compute->dump_folder)
         return true;
-    program->dump_number = ++compute->dump_count;
+    program->number = compute->programs ? compute->programs->number + 1 : 1;
     const struct path code = path_of(compute, program, program->suffix),
                       path = path_of(compute, program, ".txt");
     if (!save_bytes(code.text, program->code, program->code_bytes, error))

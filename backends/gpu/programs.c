@@ -100,7 +100,6 @@ const struct compute_program *compute_build(struct compute *compute,
         return NULL;
     struct compute_program *program = find_program(compute, spec);
     const bool ok = (program || (program = add_program(compute, spec, error))) &&
-                    dump_program(compute, program, error) &&
                     check_size(spec->work_group, program->max_work_group, "this kernel's", error);
     return ok ? program : NULL;
 }

@@ -97,13 +97,14 @@ bool compute_prepare(struct compute *compute, struct recording *recording, struc
         if (!check_command(compute, &recording->commands[i], error))
             return false;
     recording->releases = compute->releases;
-    return recording->is_prepared = compute->adapter->prepare(compute, recording, error);
+    return recording->is_prepared = dump_dispatches(compute, recording, error) &&
+                                    compute->adapter->prepare(compute, recording, error);
 }
 
 bool compute_submit(struct compute *compute, struct recording *recording, struct error *error)
 {
     return compute_prepare(compute, recording, error) &&
-           dump_dispatches(compute, recording, error) &&
+
            compute->adapter->submit(compute, recording, error);
 }
 

@@ -19,6 +19,7 @@ struct option_table {
         const struct option_spec *spec;
         void *field;
         bool seen;
+        char *typed; /* where its uses are noted; may be NULL */
     } entries[OPTIONS_MAX];
     int count;
     struct option long_options[OPTIONS_MAX + 1];
@@ -59,9 +60,12 @@ static bool fill_table(struct option_table *table, const struct command *command
                           ? &invocation->workloads
                           : invocation->workloads.own[group->owner];
         for (const struct option_spec *spec = next_flag(group->options); spec;
-             spec = next_flag(spec + 1))
+             spec = next_flag(spec + 1)) {
             if (!add_option(table, spec, owner + group->offset + spec->offset, error))
                 return false;
+            if (group->owner != OWNER_COMMAND)
+                table->entries[table->count - 1].typed = invocation->workloads.typed;
+        }
     }
     return add_option(table, &help_option, &line->wants_help, error);
 }
@@ -94,11 +98,20 @@ static bool refuse_missing_value(const struct option_spec *spec, struct error *e
     return fail_input(error, "--%s needs a value: %s", spec->name, spec->value_name);
 }
 
+static void note_typed(const struct option_entry *entry)
+{
+    message_append(entry->typed, TYPED_FLAGS_SIZE, " ", "--%s", entry->spec->name);
+    if (entry->spec->kind != OPTION_FLAG)
+        message_append_word(entry->typed, TYPED_FLAGS_SIZE, optarg);
+}
+
 static bool store_option(struct option_entry *entry, const char *word, struct error *error)
 {
     /* In `--output --resume` the value was forgotten; `--label=--x` is still possible. */
     if (optarg == word && strncmp(word, "--", 2) == 0)
         return refuse_missing_value(entry->spec, error);
+    if (entry->typed)
+        note_typed(entry);
     if (!option_store(entry->spec, optarg, entry->seen, entry->field, error)) {
         error_prefix(error, "--%s", entry->spec->name);
         return false;

@@ -3,7 +3,9 @@
 
 #include "harness/cli/command.h"
 #include "harness/present/text/plan.h"
+#include "harness/present/text/ranking.h"
 #include "harness/present/text/table.h"
+#include "harness/present/text/wrong.h"
 #include "harness/sweep/sweep.h"
 #include "support/basics.h"
 #include "support/interrupt.h"
@@ -16,7 +18,7 @@ enum {
 struct run_options {
     struct sweep_options sweep;
     const char *output, *label, *revision, *shard;
-    bool resume, force, dry_run;
+    bool resume, force, dry_run, ranks;
 };
 
 #define FIELD(name) .offset = offsetof(struct run_options, name)
@@ -35,6 +37,9 @@ static const struct option_spec output_options[] = {
     {"force", .kind = OPTION_FLAG, FIELD(force), .help = "Replace the result file if it exists."},
     {"shard", .kind = OPTION_TEXT, FIELD(shard), .value_name = "I/N",
      .help = "Measure part I, counted from 0, of N parts of about equal cost."},
+    {"ranking", .kind = OPTION_FLAG, FIELD(ranks),
+     .help =
+         "Print each backend's best on each device, fastest first, in place of the full table."},
     {"dry-run", .kind = OPTION_FLAG, FIELD(dry_run),
      .help = "Print the plan as TSV, and measure nothing."},
     {0},
@@ -129,9 +134,10 @@ static bool measure(struct job *job, char **words, struct error *error)
         return fail(error, "%s; to finish, run the same command with --resume -o %s", cause.message,
                     journal->path);
     }
-    if (!table_print(&journal->results, error))
+    if (!(job->options->ranks ? ranking_print : table_print)(&journal->results, error))
         return false;
     fflush(stdout);
+    wrong_answers_print(&job->plan, &journal->results);
     fprintf(stderr, "The results are in %s\n", journal->path);
     return judge(&journal->results, error);
 }

@@ -144,7 +144,9 @@ static void list_in_child(int socket, void *context)
     const bool listed = listing->backend->list_devices(listing->driver, &listing->driver_count,
                                                        &listing->list, &listing->error);
     for (int index = 0; listed && index < listing->list.count; index++)
-        listing->withholders[index] = allocation_withholder(&listing->list, index);
+        listing->withholders[index] = listing->list.devices[index].is_stand_in
+                                          ? NULL
+                                          : allocation_withholder(&listing->list, index);
     socket_send(socket, &listed, sizeof listed);
 }
 
@@ -163,8 +165,12 @@ static bool list_driver(struct inventory *inventory, struct listing *listing, do
                add_absence(inventory, listing->backend, cause.message, error);
     }
     process_stop(&process, 0);
-    if (!listed)
-        return add_absence(inventory, listing->backend, listing->error.message, error);
+    if (!listed) {
+        if (!add_absence(inventory, listing->backend, listing->error.message, error))
+            return false;
+        inventory->absences[inventory->absence_count - 1].is_foreign = listing->list.is_foreign;
+        return true;
+    }
 
     for (int index = 0; index < listing->list.count; index++)
         if (!add_device(inventory, listing, index, error))
@@ -226,6 +232,25 @@ bool inventory_discover(struct inventory *inventory, const struct text_list *nam
             return false;
         }
     names_tell_drivers_apart(inventory->devices, inventory->device_count);
+    return true;
+}
+
+bool inventory_has_backend(const struct inventory *inventory, const struct backend *backend)
+{
+    for (size_t i = 0; i < inventory->device_count; i++)
+        if (strcmp(inventory->devices[i].backend->name, backend->name) == 0)
+            return true;
+    return false;
+}
+
+bool inventory_add_stand_ins(struct inventory *inventory, const struct text_list *names,
+                             struct error *error)
+{
+    for (const struct backend *const *backend = backends; *backend; backend++)
+        if ((*backend)->stand_in && text_list_has(names, (*backend)->name) &&
+            !inventory_has_backend(inventory, *backend) &&
+            !list_backend(inventory, (*backend)->stand_in, DISCOVERY_TIMEOUT_S, error))
+            return false;
     return true;
 }
 

@@ -20,6 +20,7 @@ struct absence {
     const struct backend *backend;
     char reason[512];
     bool is_withheld; /* by the user or the scheduler, as with CUDA_VISIBLE_DEVICES */
+    bool is_foreign;  /* the machine has nothing of that vendor's, so nobody misses it */
 };
 
 /* Both lists are in the registry's order. A backend without devices has at least one absence. */
@@ -38,6 +39,12 @@ enum {
  * `timeout_s` is for each driver. On failure nothing is left to free. */
 bool inventory_discover(struct inventory *inventory, const struct text_list *names,
                         double timeout_s, struct error *error);
+
+bool inventory_has_backend(const struct inventory *inventory, const struct backend *backend);
+
+/* Adds the stand-ins of those of the named backends that have no device. */
+bool inventory_add_stand_ins(struct inventory *inventory, const struct text_list *names,
+                             struct error *error);
 
 void inventory_free(struct inventory *inventory);
 

@@ -119,9 +119,7 @@ static bool check_backends(const struct selection *selection, const struct inven
         bool is_needed = inventory->device_count == 0;
         for (size_t i = 0; !selection->backends_are_optional && i < names->count; i++)
             is_needed |= strcasecmp(names->values[i], absence->backend->name) == 0;
-        for (size_t i = 0; i < inventory->device_count; i++)
-            is_needed &= inventory->devices[i].backend != absence->backend;
-        if (is_needed)
+        if (is_needed && !inventory_has_backend(inventory, absence->backend))
             return fail_input(error, "the %s backend is unavailable: %s", absence->backend->name,
                               absence->reason);
     }
@@ -169,6 +167,8 @@ bool selection_discover(const struct selection *selection, const struct agenda *
     static const struct filter by_kernel = {"kernel", matches_kernel, list_kernels};
     *targets = (struct targets){0};
     return inventory_discover(&targets->inventory, &selection->backends, timeout_s, error) &&
+           (!selection->takes_stand_ins ||
+            inventory_add_stand_ins(&targets->inventory, &selection->backends, error)) &&
            check_backends(selection, &targets->inventory, error) &&
            list_targets(selection, agenda, targets, error) &&
            apply_filter(&by_device, &selection->devices, targets, error) &&

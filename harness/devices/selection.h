@@ -8,6 +8,7 @@
 struct selection {
     struct text_list backends, devices, kernels;
     bool backends_are_optional; /* they are a preset's, which must work with any build */
+    bool takes_stand_ins;       /* for named backends that have no device */
     const char *isa;
     long device_memory_mib, subgroup_size;
     unsigned given_tunables; /* as in a target */

@@ -2,6 +2,7 @@
 
 #include "harness/devices/axes.h"
 #include "harness/devices/tuning.h"
+#include "harness/measure/reproducer.h"
 #include "harness/measure/verifier.h"
 #include "harness/worker/worker.h"
 
@@ -20,6 +21,7 @@ const struct option_spec solve_options[] = {
 
 struct solving {
     const struct solve_request *request;
+    const struct agenda *agenda;
     struct tuning tuning;
     const struct target *target;
     const struct kernel_info *kernel;
@@ -100,20 +102,22 @@ static void tell_settings(const struct device *device, const struct task *task,
         fprintf(stderr, "%s: fallback: %s\n", name_of(task), settings->fallback);
 }
 
-static bool check_answer(struct solving *solving, const struct task *task, const char *hash,
-                         struct error *error)
+static bool check_answer(struct solving *solving, const struct task *task,
+                         const struct run_result *result, struct error *error)
 {
     const struct input *input = task->input;
-    if ((size_t)(task - input->tasks) %
-            DIVIDE_UP(input->task_count, solving->request->checked_tasks) !=
-        0)
+    const size_t period = DIVIDE_UP(input->task_count, solving->request->checked_tasks);
+    char fault[REASON_SIZE] = "";
+    if ((size_t)(task - input->tasks) % period == 0 &&
+        !verifier_check(&solving->verifier, task, worker_answer(solving->worker), result->hash,
+                        fault, error))
+        return false;
+    if (!fault[0])
         return true;
-    char fault[REASON_SIZE];
-    return verifier_check(&solving->verifier, task, worker_answer(solving->worker), hash, fault,
-                          error) &&
-           (!fault[0] ||
-            fail(error, "wrong %s for %.100s: %s",
-                 workload_phrase(input->workload, "{answers}").text, name_of(task), fault));
+    reproducer_print(solving->agenda, &solving->request->options->selection, solving->target, task,
+                     &result->settings);
+    return fail(error, "wrong %s for %.100s: %s",
+                workload_phrase(input->workload, "{answers}").text, name_of(task), fault);
 }
 
 static bool solve_task(struct solving *solving, const struct task *task, struct error *error)
@@ -123,7 +127,7 @@ static bool solve_task(struct solving *solving, const struct task *task, struct 
     const struct settings settings = settings_for(solving, task);
     struct run_result result;
     if (!worker_run(solving->worker, &settings, task, &result, error) ||
-        !check_answer(solving, task, result.hash, error)) {
+        !check_answer(solving, task, &result, error)) {
         error_prefix(error, "%s on %s", device->backend->name, device->info.name);
         return false;
     }
@@ -148,7 +152,7 @@ static bool solve_tasks(struct solving *solving, const struct input *input, stru
 bool solve(const struct agenda *agenda, const struct solve_request *request, struct error *error)
 {
     const struct solve_options *options = request->options;
-    struct solving solving = {request, .verifier.work_max = request->checked_work};
+    struct solving solving = {request, agenda, .verifier.work_max = request->checked_work};
     struct targets targets = {0};
     struct selection selection = options->selection;
     for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++)

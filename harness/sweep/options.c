@@ -151,8 +151,9 @@ bool sweep_setup_load(struct sweep_setup *setup, struct error *error)
 
     const struct inventory *inventory = &setup->targets.inventory;
     for (size_t i = 0; i < inventory->absence_count; i++)
-        fprintf(stderr, "swbench: %s: %s\n", inventory->absences[i].backend->name,
-                inventory->absences[i].reason);
+        if (!inventory->absences[i].is_foreign)
+            fprintf(stderr, "swbench: %s: %s\n", inventory->absences[i].backend->name,
+                    inventory->absences[i].reason);
     for (size_t i = 0; i < setup->targets.count; i++)
         tuning_check_target(&setup->tuning, &setup->targets.items[i]);
     return true;

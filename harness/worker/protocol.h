@@ -6,6 +6,7 @@
 
 struct request {
     enum request_kind {
+        REQUEST_CONFIGURE,
         REQUEST_RUN,
         REQUEST_COUNTERS,
         REQUEST_POWER,

@@ -45,6 +45,8 @@ static bool open_server(struct server *server, const struct worker_setup *setup,
     if (server->backend->open && !(server->device = server->backend->open(
                                        device->driver, device->index, &setup->caps, error)))
         return false;
+    if (setup->dump_folder)
+        server->backend->dump_programs(server->device, setup->dump_folder);
     return !server->solver->load ||
            (server->state = server->solver->load(server->device, setup->input, error));
 }
@@ -148,6 +150,8 @@ static bool answer(struct server *server, const struct request *request, struct 
         return false;
 
     switch (request->kind) {
+    case REQUEST_CONFIGURE:
+        return true;
     case REQUEST_RUN:
         return time_run(server, error);
     case REQUEST_COUNTERS:

@@ -93,6 +93,12 @@ static bool ask(struct worker *worker, enum request_kind kind, const struct sett
     return await_reply(worker, error);
 }
 
+bool worker_configure(struct worker *worker, const struct settings *settings,
+                      const struct task *task, struct error *error)
+{
+    return ask(worker, REQUEST_CONFIGURE, settings, task, error);
+}
+
 bool worker_run(struct worker *worker, const struct settings *settings, const struct task *task,
                 struct run_result *result, struct error *error)
 {

@@ -17,6 +17,7 @@ struct worker_setup {
     double timeout_s;                 /* for each request; 0 waits for ever */
     const struct text_list *counters; /* NULL: none. Empty: the default set */
     bool read_sensors;
+    const char *dump_folder; /* for the backend's programs; may be NULL */
 };
 
 /* One run of a task. */
@@ -38,6 +39,10 @@ void worker_destroy(struct worker *worker);
 
 /* Opens the device and loads the input, unless that is done. Every request below begins so. */
 bool worker_start(struct worker *worker, struct error *error);
+
+/* Makes ready for a task, and does not run it. */
+bool worker_configure(struct worker *worker, const struct settings *settings,
+                      const struct task *task, struct error *error);
 
 /* Times one of the input's tasks. */
 bool worker_run(struct worker *worker, const struct settings *settings, const struct task *task,

@@ -27,7 +27,7 @@ static bool try_rotation(struct shuffle_check *check, struct compute *compute,
 
 bool shuffles_check(struct shuffle_check *check, struct compute *compute, struct error *error)
 {
-    if (check->is_done)
+    if (check->is_done || compute->device.is_stand_in)
         return true;
     const uint32_t width = compute->device.shuffle_width;
     const struct program_spec spec = {

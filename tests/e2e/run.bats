@@ -159,7 +159,7 @@ plan() {
     echo precious >r.json
     refuses '--force' run --preset paper -o r.json
     refuses 'r.json' run --preset paper --resume -o r.json
-    refuses 'is not one of' run --backend cuda --force -o r.json
+    refuses 'is not one of' run --backend metal --force -o r.json
     refuses 'one of the inputs' run --db r.json --force -o ./r.json
     refuses 'one of the inputs' tune --query r.json --force -o r.json
     equals "$(cat r.json)" precious
@@ -172,7 +172,7 @@ plan() {
 }
 
 @test "bad flags are refused with the valid choices" {
-    refuses 'scalar, simd' run --backend cuda
+    refuses 'scalar, simd' run --backend metal
     refuses 'scalar 0 (cpu)' run --backend scalar --device gpu
     refuses 'auto, all, portable' run --backend scalar --kernel fastest
     refuses 'avx2' run --isa avx3

@@ -64,7 +64,7 @@ scores() {
 
 @test "every backend gives the same scores on real proteins" {
     printf '>q\n%s\n' "$(gzip -dc $REAL_PROTEINS | sed -n 2p | head -c 24)" >q.fa
-    for backend in $(swbench devices --json | jq -r '.backends[] | select(.built).name'); do
+    for backend in $(swbench devices --json | jq -r '.backends[] | select(.devices != []).name'); do
         swbench search --backend "$backend" --query q.fa --db $REAL_PROTEINS --all >"$backend.tsv"
         cmp scalar.tsv "$backend.tsv"
     done
@@ -113,7 +113,7 @@ scores() {
     refuses '--db-size is for a generated' search "${files[@]}" --db-size 5
     refuses 'genes.fa: these sequences are DNA' search --query q.fa --db genes.fa
     refuses 'these sequences are protein' search --query read.fa --db $REAL_PROTEINS --match 1
-    refuses 'scalar, simd' search "${files[@]}" --backend cuda
+    refuses 'scalar, simd' search "${files[@]}" --backend metal
     refuses '--db-size' search --query q.fa --db-size 200000001
 }
 

@@ -1,10 +1,6 @@
 /* The OpenCL built-ins that the kernels use, so that clang needs no ROCm libraries. */
 #define get_local_id(dimension) __builtin_amdgcn_workitem_id_x()
 #define get_group_id(dimension) __builtin_amdgcn_workgroup_id_x()
-#define get_max_sub_group_size() __AMDGCN_WAVEFRONT_SIZE
-#define get_sub_group_id() (get_local_id(0) / get_max_sub_group_size())
-#define get_sub_group_local_id() (get_local_id(0) % get_max_sub_group_size())
-#define sub_group_shuffle(value, source) __builtin_amdgcn_ds_bpermute(4 * (source), value)
 #define barrier(flags)                                                                             \
     (__builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup"), __builtin_amdgcn_s_barrier(),          \
      __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup"))

@@ -11,7 +11,6 @@ defaults=$build/tests/vendors/defaults
 here=$(dirname "$0")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-amd=0x1002 intel=0x8086
 
 # Each compiler prints lines of: kernel, shape, registers, spills.
 
@@ -25,26 +24,27 @@ radv() {
         /^Spilled VGPRs:/ { print program, registers, $3 }'
 }
 
-# clang_amd PROCESSOR WAVEFRONT
+# clang_amd PROCESSOR: ROCm's compiler. All but the portable kernel must shuffle.
 clang_amd() {
-    "$defaults" "$amd" "$2" | while read -r _ kernel shape source defines; do
-        read -ra options <<<"$defines"
-        clang -x cl -cl-std=CL2.0 -target amdgcn-amd-amdhsa -mcpu="$1" -nogpulib -O3 -S -o - \
-            -include "$here/amdgcn.cl" "${options[@]}" "$build/$source.cl" |
-            awk -v program="$kernel $shape" '
-                /\.vgpr_count:/ { registers = $2 }
-                /\.vgpr_spill_count:/ { print program, registers, $2 }'
+    "$defaults" "$1" "$scratch" | while read -r _ kernel shape option; do
+        clang -x cl "$option" -target amdgcn-amd-amdhsa -mcpu="$1" -nogpulib -O3 -S \
+            -include "$here/amdgcn.cl" -o "$scratch/listing" "$scratch/$kernel.cl"
+        [[ $kernel == portable ]] || grep -q ds_bpermute "$scratch/listing" || {
+            echo "$kernel does not shuffle on $1" >&2
+            exit 1
+        }
+        awk -v program="$kernel $shape" '
+            /\.vgpr_count:/ { registers = $2 }
+            /\.vgpr_spill_count:/ { print program, registers, $2 }' "$scratch/listing"
     done
 }
 
-# ocloc_intel DEVICE SUBGROUP_SIZE: the register file has one size, so that is what it shows.
+# ocloc_intel DEVICE: the register file has one size, so that is what it shows.
 ocloc_intel() {
-    "$defaults" "$intel" "$2" | while read -r _ kernel shape source defines; do
+    "$defaults" "$1" "$scratch" | while read -r _ kernel shape option; do
         local dump=$scratch/$1-$kernel
-        [[ $defines != *SHUFFLE=1* ]] || defines+=" -DREQUIRED_SUBGROUP_SIZE=$2"
         IGC_ShaderDumpEnable=1 IGC_DumpToCustomDir=$dump ocloc compile -q -device "$1" \
-            -file "$build/$source.cl" -options "-cl-std=CL3.0 $defines" \
-            -out_dir "$dump" >&2
+            -file "$scratch/$kernel.cl" -options "$option" -out_dir "$dump" >&2
         awk -v program="$kernel $shape" '
             match($0, /numGRF=[0-9]+/) { registers = substr($0, RSTART + 7, RLENGTH - 7) }
             /^\/\/\.spill size/ { spills += $3 }
@@ -76,9 +76,9 @@ check() {
 row target kernel work-group/lanes/rows registers spills
 check 'RADV navi21' radv navi21
 check 'RADV vega10' radv vega10
-check 'clang gfx90a' clang_amd gfx90a 64
-check 'clang gfx1030' clang_amd gfx1030 32
-check 'ocloc dg2' ocloc_intel dg2 8
-check 'ocloc tgllp' ocloc_intel tgllp 8
+check 'clang gfx90a' clang_amd gfx90a
+check 'clang gfx1030' clang_amd gfx1030
+check 'ocloc dg2' ocloc_intel dg2
+check 'ocloc tgllp' ocloc_intel tgllp
 ((status == 0)) || echo 'A default setting spills.' >&2
 exit $status

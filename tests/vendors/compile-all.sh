@@ -1,6 +1,7 @@
 #!/bin/bash
-# Compiles every program with NVRTC or hipRTC, in each form that its kernel lists and with its
-# stand-in constants. A compiler that the machine lacks comes from conda-forge.
+# Compiles every program with NVRTC or hipRTC: in each form that its kernel lists, with placeholders
+# for constants, and then as `swbench kernels` writes it for each workload's default kernel. A
+# compiler that the machine lacks comes from conda-forge.
 # Usage: compile-all.sh BUILD_FOLDER 'ARCHITECTURE...' PROGRAM...
 set -euo pipefail
 
@@ -12,9 +13,9 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 if [[ ${architectures[0]} == gfx* ]]; then
-    toolkit=$build/toolkits/hip packages=(hip-runtime-amd=6.3 rocm-device-libs)
+    backend=hip toolkit=$build/toolkits/hip packages=(hip-runtime-amd=6.3 rocm-device-libs)
 else
-    toolkit=$build/toolkits/cuda packages=(cuda-nvrtc)
+    backend=cuda toolkit=$build/toolkits/cuda packages=(cuda-nvrtc)
 fi
 if ! "$compile" "${architectures[0]}" 2>/dev/null; then
     CONDA_PREFIX=$(realpath -m "$toolkit")
@@ -35,7 +36,10 @@ for program; do
     done
 done
 
-sources=("$scratch"/*.cu)
+"$build/swbench" kernels --backend "$backend" --workload all --preset ci --kernel auto \
+    --work-group auto -o "$scratch/written" >/dev/null
+mapfile -t sources < <(find "$scratch" -name '*.cu' -exec md5sum {} + -o -name '*.hip' -exec md5sum {} + |
+    sort | uniq --check-chars=32 | cut -c 35-)
 for architecture in "${architectures[@]}"; do
     "$compile" "$architecture" "${sources[@]}"
     echo "$architecture: ${#sources[@]} programs compile"

@@ -22,6 +22,8 @@ struct check {
     size_t query;
     const int32_t *scores;
     struct reference_row *rows;
+    size_t checked_count, wrong_count;
+    char first_fault[REASON_SIZE / 2];
     size_t picked[RANKING_COUNT * PICKS_MAX], picked_count;
 };
 
@@ -31,6 +33,15 @@ static bool check_open(struct check *check, struct audit *audit, struct error *e
     *check = (struct check){audit, task->input->data, task->index, audit->answer,
                             .rows = allocate(task->size, sizeof *check->rows, error)};
     return check->rows;
+}
+
+/* A fault is told only now, since the audit would end with it and leave the rest uncounted. */
+static void check_close(struct check *check)
+{
+    if (check->wrong_count > 0)
+        SET_TEXT(check->audit->fault, "%s; wrong scores: %zu of the %zu checked",
+                 check->first_fault, check->wrong_count, check->checked_count);
+    free(check->rows);
 }
 
 /* False if the audit ended first. */
@@ -62,8 +73,9 @@ static void recompute(struct check *check, size_t index)
             return;
         check->audit->work += (double)query.length * (double)subject.length;
     }
-    if (check->scores[index] != expected)
-        SET_TEXT(check->audit->fault,
+    check->checked_count++;
+    if (check->scores[index] != expected && check->wrong_count++ == 0)
+        SET_TEXT(check->first_fault,
                  "subject %zu (%.100s, %zu residues) scored %d, and the reference gives %d",
                  index + 1, sequence_name(&search->database, index), subject.length,
                  check->scores[index], expected);
@@ -140,7 +152,7 @@ bool search_verify_subjects(struct audit *audit, size_t first, size_t end, struc
         return false;
     for (size_t index = first; index < end && !audit_is_over(audit); index++)
         recompute(&check, index);
-    free(check.rows);
+    check_close(&check);
     return true;
 }
 
@@ -156,6 +168,6 @@ bool search_verify(struct audit *audit, struct error *error)
         return false;
     for (size_t i = 0; i < RANKING_COUNT && !audit_is_over(audit); i++)
         recompute_top(&check, &rankings[i]);
-    free(check.rows);
+    check_close(&check);
     return true;
 }

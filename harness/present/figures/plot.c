@@ -215,21 +215,6 @@ char *plot_render(struct plot *plot, const char *format, size_t *size, struct er
     return image;
 }
 
-static bool make_folder(const char *folder, struct error *error)
-{
-    char *path = allocate_text(error, "%s/", folder);
-    bool ok = path != NULL;
-    for (char *slash = ok ? strchr(path + 1, '/') : NULL; slash && ok;
-         slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            ok = fail_input(error, "cannot make the folder %s: %s", path, strerror(errno));
-        *slash = '/';
-    }
-    free(path);
-    return ok;
-}
-
 static bool save_file(const char *folder, const char *name, const char *extension,
                       const char *content, size_t size, struct error *error)
 {
@@ -270,7 +255,7 @@ bool plot_save(struct plot *plot, const char *name, const struct plot_output *ou
             error, "-o %s: name a folder for the figures, and choose svg, png or pdf with --format",
             output->folder);
     /* The sources come first, so that they can be drawn elsewhere if gnuplot is missing here. */
-    if (!save_check_folder(output->folder, error) || !make_folder(output->folder, error) ||
+    if (!save_check_folder(output->folder, error) || !save_folder(output->folder, error) ||
         (output->keep_data && !save_sources(plot, name, output, error)))
         return false;
     size_t size;

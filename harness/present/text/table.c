@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/present/text/rows.h"
+#include "harness/present/text/troubles.h"
 #include "harness/results/groups.h"
 #include "harness/results/identity.h"
 #include "support/basics.h"
@@ -14,15 +16,6 @@
 enum {
     COLUMNS_MAX = 7, /* tasks side by side; more go in further blocks */
     CELL_WIDTH = 9,
-};
-
-/* One setting on one device. */
-struct row {
-    const struct record *first;
-    struct settings shared; /* what all of its ok records have in common */
-    struct settings_text label;
-    size_t ok_count, skipped_count, count;
-    double work, time, ceiling_time, widest_error;
 };
 
 /* One dataset's part of the table. */
@@ -40,51 +33,6 @@ static bool same_text(const char *a, const char *b)
     return strcmp(or_empty(a), or_empty(b)) == 0;
 }
 
-/* What the backend or a tuning file chooses may change with the task, and is still one setting. */
-static bool same_setting(const struct record *a, const struct record *b)
-{
-    if (!same_backend_and_device(a, b) || a->is_tuned || b->is_tuned)
-        return same_backend_and_device(a, b) && a->is_tuned == b->is_tuned;
-    const struct settings first = settings_requested(a), second = settings_requested(b);
-    return settings_order(&first, &second) == 0;
-}
-
-static void add_to_row(struct row *row, const struct record *record)
-{
-    const bool is_ok = record->status == STATUS_OK;
-    row->skipped_count += record->status == STATUS_SKIPPED;
-    if (row->count++ == 0 || (is_ok && row->ok_count == 0)) {
-        row->shared = settings_used(record);
-        if (record->is_tuned || !record->kernel)
-            SET_TEXT(row->shared.kernel, "as tuned:");
-    }
-    if (!is_ok)
-        return;
-    for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++)
-        if (row->shared.tunables[tunable] != record->tunables[tunable] ||
-            (record->is_default[tunable] && tunable != TUNABLE_WORK_GROUP &&
-             tunable != TUNABLE_THREADS))
-            row->shared.tunables[tunable] = 0;
-
-    const struct interval rate = record->rate;
-    const double error = MAX(rate.high - rate.median, rate.median - rate.low) / rate.median;
-    row->widest_error = record->wall_s.count > 1 ? MAX(row->widest_error, error) : NAN;
-    row->work += (double)record->work;
-    row->time += (double)record->work / rate.median;
-    row->ceiling_time += (double)record->work / record->ceiling_rate;
-    row->ok_count++;
-}
-
-static int by_dataset(const struct record *a, const struct record *b)
-{
-    return strcmp(or_empty(a->dataset_id), or_empty(b->dataset_id));
-}
-
-static int by_task(const struct record *a, const struct record *b)
-{
-    return strcmp(a->workload_id, b->workload_id);
-}
-
 static int by_size(const void *left, const void *right)
 {
     const struct record *a = *((const struct record_group *)left)->records;
@@ -96,7 +44,7 @@ static bool arrange_columns(struct section *section, struct record_group dataset
                             struct error *error)
 {
     size_t count;
-    if (!(section->columns = records_group(dataset, by_task, &count, error)))
+    if (!(section->columns = records_group(dataset, records_by_task, &count, error)))
         return false;
     section->column_count = 0;
     for (size_t i = 0; i < count; i++)
@@ -108,23 +56,12 @@ static bool arrange_columns(struct section *section, struct record_group dataset
 
 static void arrange_rows(struct section *section, struct record_group dataset)
 {
-    section->row_count = 0;
-    for (size_t i = 0; i < dataset.count; i++) {
-        const struct record *record = dataset.records[i];
-        if (record->work == 0)
-            continue;
-        size_t row = 0;
-        while (row < section->row_count && !same_setting(section->rows[row].first, record))
-            row++;
-        if (row == section->row_count)
-            section->rows[section->row_count++] = (struct row){.first = record};
-        add_to_row(&section->rows[row], record);
-    }
+    section->row_count = rows_arrange(section->rows, dataset);
 
     section->size_name = workload_phrase(workload_named(section->first->workload), "{size}");
     section->label_width = (int)strlen(section->size_name.text);
     for (struct row *row = section->rows; row < section->rows + section->row_count; row++) {
-        row->label = settings_describe(&row->shared);
+
         if (row->skipped_count < row->count)
             section->label_width = MAX(section->label_width, (int)strlen(row->label.text));
     }
@@ -186,34 +123,6 @@ static void print_block(const struct section *section, size_t first, size_t end)
             print_totals(section, row);
         printf("\n");
     }
-}
-
-/* Skipped configurations differ only in their figures; other causes are each worth a line. */
-static int by_trouble(const struct record *a, const struct record *b)
-{
-    int order = COMPARE(a->status, b->status);
-    order = order ? order : strcmp(a->backend, b->backend);
-    order = order ? order : device_order(a, b);
-    if (order || a->status == STATUS_SKIPPED || a->status == STATUS_WRONG)
-        return order;
-    return strcmp(or_empty(a->reason), or_empty(b->reason));
-}
-
-static bool print_troubles(struct record_group all, struct error *error)
-{
-    size_t count;
-    struct record_group *troubles = records_group(all, by_trouble, &count, error);
-    if (!troubles)
-        return false;
-    for (const struct record_group *trouble = troubles; trouble < troubles + count; trouble++) {
-        const struct record *record = trouble->records[0];
-        if (record->status != STATUS_OK)
-            printf("%s on %s: %zu %s; %s%s\n", record->backend, device_title(record).text,
-                   trouble->count, status_name(record->status),
-                   trouble->count > 1 ? "the first: " : "", or_empty(record->reason));
-    }
-    free(troubles);
-    return true;
 }
 
 /* Causes lie with the machine or with an event's name, so one record speaks for all. */
@@ -301,13 +210,13 @@ bool table_print(const struct results *results, struct error *error)
     size_t count = 0;
     if (!records_list(&all, results, error))
         return false;
-    struct record_group *datasets = records_group(all, by_dataset, &count, error);
+    struct record_group *datasets = records_group(all, records_by_dataset, &count, error);
     bool ok = datasets;
     for (size_t i = 0; ok && i < count; i++)
         ok = print_dataset(datasets[i], error);
     if (ok && count > 0)
         print_notes(results);
-    ok = ok && print_troubles(all, error);
+    ok = ok && troubles_print(all, false, error);
     free(datasets);
     free(all.records);
     return ok;
