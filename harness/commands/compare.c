@@ -4,9 +4,8 @@
 
 #include "harness/analysis/tracking/paired.h"
 #include "harness/cli/command.h"
+#include "harness/present/text/circumstances.h"
 #include "harness/present/text/comparison.h"
-#include "support/json.h"
-#include "support/terminal.h"
 
 enum {
     FILES_THRESHOLD_PERCENT = 10,
@@ -21,35 +20,27 @@ struct compare_options {
     const char *format;
     bool paired;
     long rounds;
+    struct text_list metrics;
+    bool fail_on_missing;
 };
 
 static struct comparison_rules rules_of(const struct compare_options *options)
 {
-    const double threshold = options->paired ? PAIRED_THRESHOLD_PERCENT : FILES_THRESHOLD_PERCENT;
-    return (struct comparison_rules){
-        .threshold =
-            (isnan(options->threshold_percent) ? threshold : options->threshold_percent) / 100,
+    struct comparison_rules rules = {
         .drift = (isnan(options->drift_percent) ? DRIFT_PERCENT : options->drift_percent) / 100,
         .is_paired = options->paired,
+        .fails_on_missing = options->fail_on_missing,
     };
-}
-
-static void warn_if_different(const char *what, const char *base, const char *new)
-{
-    if (base && new &&strcmp(base, new) != 0)
-        print_line(stderr, "note: the %s differs: \"%s\" in BASE, \"%s\" in NEW", what, base, new);
-}
-
-/* Such differences change speeds, and are easily taken for a commit's doing. */
-static void warn_of_differences(const struct run *base, const struct run *new)
-{
-    warn_if_different("CPU", json_text(base->host, "cpu"), json_text(new->host, "cpu"));
-    warn_if_different("governor", json_text(base->host, "governor"),
-                      json_text(new->host, "governor"));
-    warn_if_different("compiler", json_text(base->build, "compiler"),
-                      json_text(new->build, "compiler"));
-    warn_if_different("set of compiler flags", json_text(base->build, "flags"),
-                      json_text(new->build, "flags"));
+    metrics_choose(&options->metrics, rules.follows);
+    const double rate_percent =
+        options->paired ? PAIRED_THRESHOLD_PERCENT : FILES_THRESHOLD_PERCENT;
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        const struct cost *cost = metric_cost(metric);
+        const double usual = cost ? cost->threshold : rate_percent / 100;
+        rules.thresholds[metric] =
+            isnan(options->threshold_percent) ? usual : options->threshold_percent / 100;
+    }
+    return rules;
 }
 
 static bool read_files(const struct invocation *invocation, struct results results[2],
@@ -99,7 +90,7 @@ static bool run_compare(const struct invocation *invocation, struct error *error
     bool passed = (options->paired ? run_programs : read_files)(invocation, results, error) &&
                   comparison_make(&comparison, &results[0], &results[1], rules_of(options), error);
     if (passed) {
-        warn_of_differences(results[0].runs, results[1].runs);
+        circumstances_print(stderr, &comparison, results[0].runs, results[1].runs);
         passed = report(&comparison, options->format, error);
     }
     comparison_free(&comparison);
@@ -113,8 +104,19 @@ static const struct option_spec options[] = {
      .kind = OPTION_REAL,
      .offset = offsetof(struct compare_options, threshold_percent),
      .value_name = "PERCENT",
-     .help = "Count changes in speed larger than this (default 10, or 5 with --paired).",
+     .help = "Count changes larger than this (default: in speed 10, or 5 with --paired; in compile "
+             "time 50; in memory 10).",
      .highest = 100},
+    {.name = "metric",
+     .kind = OPTION_TEXT_LIST,
+     .offset = offsetof(struct compare_options, metrics),
+     .value_name = "LIST",
+     .help = "What to judge: speed, compile time or peak memory (default rate).",
+     .choices = metric_names},
+    {.name = "fail-on-missing",
+     .kind = OPTION_FLAG,
+     .offset = offsetof(struct compare_options, fail_on_missing),
+     .help = "Exit with 1 if something that ran in BASE is absent or skipped in NEW."},
     {.name = "drift",
      .kind = OPTION_REAL,
      .offset = offsetof(struct compare_options, drift_percent),
@@ -150,7 +152,8 @@ const struct command compare_command = {
     .min_operands = 2,
     .max_operands = INT_MAX,
     .description =
-        "Matches the configurations of two result files, and gives each change in speed with an "
+        "Matches the configurations of two result files, across versions of a driver too, and "
+        "gives each change in speed with an "
         "interval and a verdict. Exits with 1 if something is slower past the threshold, gives "
         "another answer or now fails, and with 2 if there is nothing in common to compare.\n"
         "On a noisy machine use --paired, which runs the preset ci with two binaries in "
@@ -161,7 +164,7 @@ const struct command compare_command = {
                                       "--backend simd",
                                       NULL},
     .groups = (const struct option_group[]){{"Options", .options = options}, {0}},
-    .defaults = &(const struct compare_options){NAN, NAN, "text", false, 0},
+    .defaults = &(const struct compare_options){NAN, NAN, .format = "text"},
     .options_size = sizeof(struct compare_options),
     .run = run_compare,
 };

@@ -29,15 +29,20 @@ static bool (*const exporters[FORMAT_COUNT])(const struct export_source *, struc
 
 struct export_options {
     const char *format;
+    struct text_list metrics;
     struct study_options study;
 };
 
 static bool run_export(const struct invocation *invocation, struct error *error)
 {
     const struct export_options *options = invocation->options;
+    if (options->metrics.count > 0 && strcmp(options->format, format_names[FORMAT_GITHUB]) != 0 &&
+        strcmp(options->format, format_names[FORMAT_BENCHER]) != 0)
+        return fail_input(error, "--metric is for the trackers; csv has a column for each");
     struct study_input input;
     struct results selected = {0};
-    const struct export_source source = {&input, &selected};
+    struct export_source source = {.input = &input, .selected = &selected};
+    metrics_choose(&options->metrics, source.follows);
     bool done = study_input_read_all(&input, invocation->operands,
                                      (size_t)invocation->operand_count, &options->study, error) &&
                 study_input_view(&input, &selected, error);
@@ -59,6 +64,12 @@ static const struct option_spec options[] = {
      .value_name = "FORMAT",
      .help = "Print in this format (default csv).",
      .choices = format_names},
+    {.name = "metric",
+     .kind = OPTION_TEXT_LIST,
+     .offset = offsetof(struct export_options, metrics),
+     .value_name = "LIST",
+     .help = "What a tracker gets: speed, compile time or peak memory (default rate).",
+     .choices = metric_names},
     {0},
 };
 

@@ -135,9 +135,10 @@ const struct command history_command = {
     .operands = "DIR|FILE...",
     .min_operands = 1,
     .max_operands = INT_MAX,
-    .description = "Follows each configuration through the result files of many commits, and names "
-                   "the commits at which a change began that stands out from the noise and lasted "
-                   "three commits or more.",
+    .description =
+        "Follows each configuration through the result files of many commits, and names "
+        "the commits at which a change began that stands out from the noise and lasted "
+        "three commits or more. A run's --revision, if it has one, stands for its commit.",
     .examples = (const char *const[]){"swbench history nightly -o figures",
                                       "swbench history nightly --order <(git rev-list --reverse "
                                       "main)",

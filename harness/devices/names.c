@@ -67,6 +67,11 @@ static bool has_version(const char *text)
     return false;
 }
 
+static bool is_pocl(const char *driver)
+{
+    return driver && strstr(driver, "Portable Computing Language");
+}
+
 /* PoCL starts a name with its own word for the device and LLVM's for the CPU, and both change. */
 static const char *skip_pocl_prefix(const char *name)
 {
@@ -78,8 +83,7 @@ static const char *skip_pocl_prefix(const char *name)
 
 struct model_name names_lasting(const char *name, const char *driver)
 {
-    const bool is_pocl = driver && strstr(driver, "Portable Computing Language");
-    struct model_name model = names_model(is_pocl ? skip_pocl_prefix(name) : name, driver);
+    struct model_name model = names_model(is_pocl(driver) ? skip_pocl_prefix(name) : name, driver);
     char *details = strstr(model.text, " (");
     if (details && has_version(details))
         *details = '\0';
@@ -97,10 +101,17 @@ bool names_same_driver(const char *a, const char *b)
     return differ_only_in_version(without_bare_version(a), without_bare_version(b));
 }
 
-bool names_same_but_for_version(const char *name, const char *driver, const char *other_name,
-                                const char *other_driver)
+struct model_name names_across_versions(const char *name, const char *driver)
 {
-    return names_same_driver(driver, other_driver) &&
-           strcmp(names_lasting(name, driver).text, names_lasting(other_name, other_driver).text) ==
-               0;
+    const struct model_name model = names_model(name, driver);
+    const struct model_name lasting = names_lasting(name, driver);
+    const char *via = name + strlen(model.text);
+    struct model_name followed;
+    if (strcmp(model.text, lasting.text) == 0)
+        SET_TEXT(followed.text, "%.255s", name);
+    else if (is_pocl(driver))
+        SET_TEXT(followed.text, "PoCL on %.180s%.60s", lasting.text, via);
+    else
+        SET_TEXT(followed.text, "%.180s (any version)%.60s", lasting.text, via);
+    return followed;
 }

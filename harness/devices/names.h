@@ -21,6 +21,6 @@ struct model_name names_lasting(const char *name, const char *driver);
 /* Whether they differ at most in their versions. Either may be NULL. */
 bool names_same_driver(const char *a, const char *b);
 
-/* Whether a device that one version of a driver gave one name could get the other from another. */
-bool names_same_but_for_version(const char *name, const char *driver, const char *other_name,
-                                const char *other_driver);
+/* The name under which a device is followed from version to version of its driver. It is the
+ * device's own unless that holds a version: "llvmpipe (any version)", or "PoCL on NAME". */
+struct model_name names_across_versions(const char *name, const char *driver);

@@ -111,9 +111,14 @@ void tuning_free(struct tuning *tuning)
 /* A device's name changes with its driver's version, and when a second driver comes or goes. */
 static bool is_for_model(const cJSON *tuned, const struct device_info *info)
 {
-    const char *name = text_of(tuned, "name");
-    return strcmp(name, info->name) == 0 ||
-           names_same_but_for_version(name, text_of(tuned, "driver"), info->name, info->driver);
+    const char *name = text_of(tuned, "name"), *driver = text_of(tuned, "driver");
+    if (strcmp(name, info->name) == 0)
+        return true;
+    if (names_same_driver(driver, info->driver))
+        return strcmp(names_lasting(name, driver).text,
+                      names_lasting(info->name, info->driver).text) == 0;
+    return strcmp(names_across_versions(name, driver).text,
+                  names_across_versions(info->name, info->driver).text) == 0;
 }
 
 /* Of the workload's entries for this model, the one for this problem and this very device if there

@@ -12,8 +12,13 @@ int device_order(const struct record *a, const struct record *b)
 
 struct device_title device_title(const struct record *record)
 {
+    return device_title_as(record->device.name, record);
+}
+
+struct device_title device_title_as(const char *name, const struct record *record)
+{
     struct device_title title;
-    SET_TEXT(title.text, "%.480s", record->device.name);
+    SET_TEXT(title.text, "%.480s", name);
     if (record->device.ordinal > 1)
         message_append(title.text, sizeof title.text, " ", "#%d", record->device.ordinal);
     return title;

@@ -12,6 +12,7 @@ struct device_title {
     char text[512];
 };
 struct device_title device_title(const struct record *record);
+struct device_title device_title_as(const char *name, const struct record *record);
 
 /* Whether the same backend ran both on the same device. */
 bool same_backend_and_device(const struct record *a, const struct record *b);

@@ -212,3 +212,55 @@ on_gpus() {
     refuses 'two files' compare base.json base.json base.json
     refuses '--drift is for files' compare --paired a b --drift 1
 }
+
+# on_drivers LLVM POCL_PREFIX: a filter that puts the records on these versions of software drivers.
+on_drivers() {
+    echo ".records[0, 1].device += {name: \"$2-A-1 CPU\", driver: \"Portable Computing Language $1\"}
+        | .records[2].device += {name: \"llvmpipe (LLVM $1.0.6, 256 bits)\", driver: \"Mesa $1.1\"}"
+}
+
+@test "a device that a new driver renames still matches, and both versions are shown" {
+    made_up base.json "$(on_drivers 15 pthread-skylake-avx512)"
+    compares 1 '1 slower, 2 same' "$(on_drivers 19 cpu-znver4) | .records[2] |= speed_times(0.3)"
+    contains "$output" 'vulkan on llvmpipe (LLVM 19.0.6, 256 bits): Mesa 15.1 in BASE, Mesa 19.1 in NEW'
+    equals "$(grep -c '^The driver' <<<"$output")" 2
+    run -1 swbench compare base.json new.json --format markdown
+    contains "$output" 'Mesa 15.1 in BASE'
+    compares 0 '1 same, 2 missing, 2 added' "$(on_drivers 19 cpu-znver4-Another)"
+
+    local twice='.records |= [.[0] | .device.name = ("X (LLVM 1.0)", "X (LLVM 2.0)")]'
+    made_up base.json "$twice"
+    compares 1 '1 slower, 1 same' "$twice | .records[1] |= speed_times(0.5)"
+}
+
+@test "--fail-on-missing catches the loss of one of two like GPUs" {
+    made_up base.json "$(on_gpus a b)"
+    compares 0 '2 same' "$(on_gpus a b)" --fail-on-missing
+    compares 0 '1 same, 1 missing' '.records |= .[:1]'
+    compares 1 '1 same, 1 missing' '.records |= .[:1]' --fail-on-missing
+    run --separate-stderr -1 swbench compare base.json new.json --fail-on-missing --format markdown
+    contains "${lines[4]}" 'Made-up GPU \#2'
+}
+
+@test "compile time and memory are judged on request, and a leap is noted without one" {
+    local costs='.records[] += {compile_s: 0.5, peak_memory_bytes: 104857600} | .records[1].compile_s = 1e-6'
+    local risen="$costs | .records[0, 1].compile_s *= 100 | .records[2].peak_memory_bytes /= 2"
+    made_up base.json "$costs"
+    compares 0 '3 same' "$risen"
+    contains "$stderr" 'compile time is up to 100 times as large'
+    compares 1 '1 costlier, 1 cheaper, 7 same' "$risen" --metric rate,compile,memory
+    [[ ${lines[3]} =~ compile\ time.*0.500\ s\ +50.0\ s\ +\+9900.0%.*costlier ]]
+    compares 0 '3 same' "$costs | .records[].compile_s *= 1.3" --metric compile
+    compares 1 '3 costlier' "$costs | .records[].peak_memory_bytes *= 1.25" --metric memory
+    made_up new.json .
+    refuses 'no configuration has that metric' compare base.json new.json --metric memory
+    refuses 'rate, compile, memory' compare base.json new.json --metric heat
+}
+
+@test "variables that steer a driver are pointed out" {
+    made_up base.json '.runs[0].environment = {LP_A: "1", LP_B: "1", LP_C: "1"}'
+    compares 0 '3 same' '.runs[0].environment = {LP_B: "2", LP_C: "1", LP_D: "1"}'
+    equals "$stderr" 'note: only BASE has LP_A=1
+note: LP_B differs: "1" in BASE, "2" in NEW
+note: only NEW has LP_D=1'
+}

@@ -52,7 +52,30 @@ column() {
     done
     swbench export --format bencher 1.json 2.json 4.json >out.json
     holds out.json '. == {"opencl portable, query 100, Made-up GPU, workload w100":
-        {throughput: {value: 80, lower_value: 40, upper_value: 160}}}'
+        {GCUPS: {value: 80, lower_value: 40, upper_value: 160},
+         throughput: {value: 80e9, lower_value: 40e9, upper_value: 160e9}}}'
+}
+
+@test "with revisions, trackers get the latest under a name that outlasts the driver's version" {
+    for n in 1 2; do
+        made_up $n.json "as_run(\"$n\") | .runs[0] += {revision: \"v$n\", started: \"$n\"}
+            | .records |= [.[0] | speed_times($n) | .device.name = \"llvmpipe (LLVM $n.0)\"]"
+    done
+    swbench export --format github-action-benchmark 2.json 1.json >out.json
+    holds out.json 'map([(.name | split(", ")[3]), .value, (.extra | endswith("revision: v2"))])
+        == [["llvmpipe (any version)", 80, true]]'
+}
+
+@test "trackers follow compile time and memory" {
+    made_up a.json '.records[0] += {compile_s: 0.5, peak_memory_bytes: 2097152}'
+    swbench export --format bencher --metric rate,compile,memory a.json >out.json
+    holds out.json 'length == 3 and (first(.[]) | map_values(.value))
+        == {GCUPS: 40, throughput: 40e9, "compile time (s)": 0.5, "peak memory (MiB)": 2}'
+    swbench export --format github-action-benchmark --metric compile,memory a.json >out.json
+    holds out.json 'map([(.name | split(", ")[-1]), .value, .unit])
+        == [["compile time", 0.5, "s"], ["peak memory", 2, "MiB"]]'
+    refuses 'on its own' export --format github-action-benchmark --metric rate,memory a.json
+    refuses 'for the trackers' export --metric memory a.json
 }
 
 @test "a tracker's names hold an instruction set only if --isa asked for it" {

@@ -93,3 +93,37 @@ edit() {
     made_up a.json '.records[] |= failed("error")'
     refuses 'no record' history a.json
 }
+
+@test "one binary on many builds of a driver is followed by its revisions" {
+    commits 1 1 1 0.5 0.5 0.5
+    # shellcheck disable=SC2016 # jq's variable
+    edit '.runs[0].build.commit = "same" | .runs[0].id as $n
+        | .records[].device += {name: "llvmpipe (LLVM \($n).0)", driver: "Mesa \($n)"}' nightly/*
+    run -0 swbench history nightly
+    contains "$output" 'give each run --revision'
+
+    edit '.runs[0] |= (.revision = "Mesa 1." + "1" * (.id | tonumber))' nightly/*
+    run -0 swbench history nightly
+    equals "${lines[0]}" 'revision Mesa 1.1111'
+    contains "${lines[1]}" 'slower by 50.0% than at Mesa 1.111,'
+    contains "${lines[2]}" 'the driver changed from Mesa 3 to Mesa 4'
+    printf 'Mesa 1.%s\n' 111111 11111 '1111 subject' 111 11 1 >order
+    run -0 swbench history nightly --order order
+    equals "${lines[0]}" 'revision Mesa 1.111'
+}
+
+@test "a short hash as a revision is found in a list of whole ones" {
+    commits 1 1 1 0.5 0.5 0.5
+    edit '.runs[0] |= (.revision = .id + "abcdef")' nightly/*
+    printf '%sabcdef0123456789\n' 6 5 4 3 2 1 >order
+    run -0 swbench history nightly --order order
+    equals "${lines[0]}" 'revision 3abcdef'
+}
+
+@test "a run keeps its revision and what steers it, and is resumed only at that revision" {
+    local tiny=(run --backend scalar --db-size 3 --query-length 10 --repeats 1 -o r.json)
+    LP_PERF=x OTHER=y swbench "${tiny[@]}" --revision v1
+    holds r.json '.runs[0] | .revision == "v1" and .environment.LP_PERF == "x" and .environment.OTHER == null'
+    validate r.json
+    refuses "it is of the revision 'v1', not 'v2'" "${tiny[@]}" --resume --revision v2
+}

@@ -100,3 +100,13 @@ END
     # Which of these it is depends on the machine's load.
     [[ ${lines[4]} =~ ^1\ (same|faster|too\ noisy\ to\ tell),\ 1\ added\ \( ]]
 }
+
+@test "paired runs judge a cost too" {
+    stand_in old 1
+    stand_in new 1
+    made_up old.0.json '.runs[0].complete = true | .records[].compile_s = 1'
+    made_up new.0.json '.runs[0].complete = true | .records[].compile_s = 2'
+    run --separate-stderr -1 swbench compare --paired old new --metric rate,compile
+    equals "${lines[-1]}" '3 costlier, 3 same (threshold 5%, 50% for compile time, paired runs)'
+    equals "$(wc -l <calls)" 12
+}

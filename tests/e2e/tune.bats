@@ -70,3 +70,11 @@ write_tuning() {
     refuses_edit "unknown key 'work-group'" '.devices[0].ranges[0]["work-group"] = 64'
     refuses_edit 'device 1' 'del(.devices[0].device)'
 }
+
+@test "a file outlasts an upgrade that renames the device" {
+    write_tuning
+    jq '.devices[0].device += {name: "Imaginary Hills (LLVM 15.0.6)", driver: "0.9"}' t.json >old.json
+    run --separate-stderr -0 swbench run "${HILLY[@]}" --query-length 10 --tuning old.json --dry-run
+    contains "$output" $'portable\t128\t4'
+    contains "$stderr" '(0.9, now 1.0)'
+}

@@ -76,7 +76,7 @@ static void describe(struct sighting *sighting)
     sighting->is_cpu = runs_on_cpu(device);
     sighting->model = sighting->is_cpu && *cpu ? names_model(cpu, NULL)
                                                : names_model(device->name, device->driver);
-    sighting->lasting = names_lasting(sighting->model.text, device->driver);
+    sighting->lasting = names_lasting(sighting->model.text, NULL);
     if (!sighting->is_cpu)
         return;
     sighting->cpu.isa = instruction_set_of(sighting);

@@ -13,16 +13,30 @@ struct side {
     size_t count;
 };
 
+/* A cost is weighed as a speed is, but no contention excuses it. */
+static struct speed reading_of(enum metric metric, const struct record *record)
+{
+    const struct cost *cost = metric_cost(metric);
+    return (struct speed){log(fmax(metric_value(metric, record), cost->floor)),
+                          cost->scatter * cost->scatter, NAN, NAN, NAN};
+}
+
 /* `side` starts zeroed, and must be freed even after a failure. */
 static bool side_read(struct side *side, const struct tracked_configuration *configuration,
-                      struct error *error)
+                      enum metric metric, struct error *error)
 {
     side->speeds = allocate(configuration->record_count, sizeof *side->speeds, error);
     side->scratch = allocate(configuration->record_count, sizeof *side->scratch, error);
     bool read = side->speeds && side->scratch;
-    for (size_t i = 0; read && i < configuration->record_count; i++)
-        if (is_timed(configuration->records[i]))
-            read = speed_of(configuration->records[i], &side->speeds[side->count++], error);
+    for (size_t i = 0; read && i < configuration->record_count; i++) {
+        const struct record *record = configuration->records[i];
+        if (!is_timed(record) || isnan(metric_value(metric, record)))
+            continue;
+        if (metric == METRIC_RATE)
+            read = speed_of(record, &side->speeds[side->count++], error);
+        else
+            side->speeds[side->count++] = reading_of(metric, record);
+    }
     return read;
 }
 
@@ -59,11 +73,12 @@ static struct change change_of(double base_log_rate, double log_ratio, double be
 }
 
 bool change_between_runs(const struct tracked_configuration *base,
-                         const struct tracked_configuration *new, double drift, double risk,
-                         struct change *change, struct error *error)
+                         const struct tracked_configuration *new, enum metric metric, double drift,
+                         double risk, struct change *change, struct error *error)
 {
     struct side before = {0}, after = {0};
-    const bool read = side_read(&before, base, error) && side_read(&after, new, error);
+    const bool read =
+        side_read(&before, base, metric, error) && side_read(&after, new, metric, error);
     if (read) {
         const struct speed from = side_speed(&before), to = side_speed(&after);
         const double margin =
@@ -78,11 +93,12 @@ bool change_between_runs(const struct tracked_configuration *base,
 }
 
 bool change_within_pairs(const struct tracked_configuration *base,
-                         const struct tracked_configuration *new, double risk,
+                         const struct tracked_configuration *new, enum metric metric, double risk,
                          struct change *change, struct error *error)
 {
     struct side before = {0}, after = {0};
-    const bool read = side_read(&before, base, error) && side_read(&after, new, error);
+    const bool read =
+        side_read(&before, base, metric, error) && side_read(&after, new, metric, error);
     if (read) {
         const size_t pair_count = MIN(before.count, after.count);
         for (size_t i = 0; i < pair_count; i++)

@@ -8,6 +8,8 @@ enum verdict {
     VERDICT_ANSWER_CHANGED,
     VERDICT_FAILS, /* and did not fail in the base */
     VERDICT_SLOWER,
+    VERDICT_COSTLIER,
+    VERDICT_CHEAPER,
     VERDICT_FASTER,
     VERDICT_NOISY,
     VERDICT_SAME,
@@ -17,29 +19,36 @@ enum verdict {
     VERDICT_COUNT
 };
 
-static inline bool is_regression(enum verdict verdict)
-{
-    return verdict <= VERDICT_SLOWER;
-}
-
 static inline bool has_change(enum verdict verdict)
 {
     return verdict >= VERDICT_SLOWER && verdict <= VERDICT_SAME;
 }
 
 struct comparison_rules {
-    double threshold; /* the smallest change in rate that counts, as a fraction */
-    double drift;     /* see `change_between_runs` */
-    bool is_paired;   /* the runs alternated, so drift does not apply */
+    bool follows[METRIC_COUNT];
+    double thresholds[METRIC_COUNT]; /* the smallest changes that count, as fractions */
+    double drift;                    /* of the rate; see `change_between_runs` */
+    bool is_paired;                  /* the runs alternated, so drift does not apply */
+    bool fails_on_missing;
 };
 
+static inline bool is_regression(enum verdict verdict, const struct comparison_rules *rules)
+{
+    return verdict <= VERDICT_COSTLIER || (verdict == VERDICT_MISSING && rules->fails_on_missing);
+}
+
+/* A configuration that ran on both sides has one for each metric that is followed. */
 struct difference {
     const struct tracked_configuration *base, *new; /* one may be NULL */
     const struct record *witness;                   /* one that shows a failure, if any */
     const char *unavailable; /* the reason, if it fails for want of its driver */
     enum verdict verdict;
+    enum metric metric;
     struct change change; /* if `has_change` */
 };
+
+/* Its change, turned so that a loss is below 0 whatever the metric. */
+struct change difference_gain(const struct difference *difference);
 
 static inline const struct identity *difference_identity(const struct difference *difference)
 {

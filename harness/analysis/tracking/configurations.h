@@ -18,5 +18,5 @@ struct configurations {
 
 /* `configurations` starts zeroed, and must be freed even after a failure. */
 bool configurations_group(struct configurations *configurations, const struct results *results,
-                          enum isa_rule rule, struct error *error);
+                          struct identity_rules rules, struct error *error);
 void configurations_free(struct configurations *configurations);

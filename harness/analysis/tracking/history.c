@@ -13,6 +13,7 @@ static const double FALSE_STEP_RISK = 0.01;
 struct observation {
     size_t commit;
     double log_rate;
+    const char *driver;
 };
 
 static int by_commit_and_speed(const void *left, const void *right)
@@ -37,7 +38,8 @@ static bool observe(const struct tracked_configuration *configuration,
             continue;
         if (!speed_of(record, &speed, error))
             return false;
-        observations[(*count)++] = (struct observation){commit, speed.log_rate};
+        observations[(*count)++] =
+            (struct observation){commit, speed.log_rate, or_empty(record->device.driver)};
     }
     qsort(observations, *count, sizeof *observations, by_commit_and_speed);
     return true;
@@ -48,13 +50,15 @@ static bool fill_track(struct track *track, const struct observation *seen, size
 {
     track->commits = allocate(count, sizeof *track->commits, error);
     track->log_rate = allocate(count, sizeof *track->log_rate, error);
+    track->drivers = allocate(count, sizeof *track->drivers, error);
     track->steps = allocate(count, sizeof *track->steps, error);
-    if (!track->commits || !track->log_rate || !track->steps)
+    if (!track->commits || !track->log_rate || !track->drivers || !track->steps)
         return false;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && seen[end].commit == seen[first].commit)
             end++;
         track->commits[track->point_count] = seen[first].commit;
+        track->drivers[track->point_count] = seen[first].driver;
         track->log_rate[track->point_count++] =
             (seen[(first + end - 1) / 2].log_rate + seen[(first + end) / 2].log_rate) / 2;
     }
@@ -87,10 +91,11 @@ static bool add_tracks(struct history *history, const struct configurations *con
 bool history_build(struct history *history, const struct results *results, const char *order_path,
                    double threshold, struct error *error)
 {
-    *history = (struct history){.threshold = threshold};
+    *history = (struct history){.run_count = results->run_count, .threshold = threshold};
+    const struct identity_rules rules = {ISA_REQUESTED, .spans_versions = true};
     struct configurations configurations = {0};
     const bool built = timeline_build(&history->timeline, results, order_path, error) &&
-                       configurations_group(&configurations, results, ISA_REQUESTED, error) &&
+                       configurations_group(&configurations, results, rules, error) &&
                        add_tracks(history, &configurations, results, error);
     configurations_free(&configurations);
     return built && (history->track_count > 0 ||
@@ -102,6 +107,7 @@ void history_free(struct history *history)
     for (size_t i = 0; i < history->track_count; i++) {
         free(history->tracks[i].commits);
         free(history->tracks[i].log_rate);
+        free(history->tracks[i].drivers);
         free(history->tracks[i].steps);
     }
     free(history->tracks);

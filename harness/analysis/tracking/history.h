@@ -8,8 +8,9 @@
 /* One configuration, with a point for each commit at which it ran. */
 struct track {
     struct identity identity;
-    size_t *commits;  /* rising indexes into the timeline */
-    double *log_rate; /* the median over that commit's runs */
+    size_t *commits;      /* rising indexes into the timeline */
+    double *log_rate;     /* the median over that commit's runs */
+    const char **drivers; /* of one of that commit's runs; never NULL */
     size_t point_count;
     struct step *steps;
     size_t step_count;
@@ -20,6 +21,7 @@ struct history {
     struct timeline timeline;
     struct track *tracks; /* none is empty */
     size_t track_count;
+    size_t run_count;
     double threshold;
 };
 

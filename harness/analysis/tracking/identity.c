@@ -7,21 +7,30 @@
 #include "support/json.h"
 
 struct identity identity_of(const struct record *record, const struct results *results,
-                            enum isa_rule rule)
+                            struct identity_rules rules)
 {
-    struct identity identity = {record, settings_requested(record)};
+    struct identity identity = {record, .settings = settings_requested(record)};
+    identity.device = rules.spans_versions
+                          ? names_across_versions(record->device.name, record->device.driver)
+                          : names_model(record->device.name, NULL);
     const char *asked = json_text(results_find_run(results, record->run)->method, "isa");
     const struct settings used = settings_used(record);
-    if (rule == ISA_USED)
+    if (rules.isa == ISA_USED)
         SET_TEXT(identity.settings.isa, "%s", settings_path(&used));
     else if (record->isa && asked)
         SET_TEXT(identity.settings.isa, "%s", asked);
     return identity;
 }
 
+int identity_device_order(const struct identity *a, const struct identity *b)
+{
+    const int order = strcmp(a->device.text, b->device.text);
+    return order ? order : COMPARE(a->record->device.ordinal, b->record->device.ordinal);
+}
+
 int placement_order(const struct identity *a, const struct identity *b)
 {
-    int order = device_order(a->record, b->record);
+    int order = identity_device_order(a, b);
     order = order ? order : strcmp(a->record->backend, b->record->backend);
     order = order ? order : strcmp(a->record->unit, b->record->unit);
     order = order ? order : strcmp(or_empty(a->record->problem), or_empty(b->record->problem));
@@ -45,6 +54,6 @@ struct identity_names identity_names(const struct identity *identity)
              task_label(record->workload, record->problem).text, record->size,
              tunables_describe(settings->tunables).text);
 
-    SET_TEXT(names.device, "%s", device_title(record).text);
+    SET_TEXT(names.device, "%s", device_title_as(identity->device.text, record).text);
     return names;
 }

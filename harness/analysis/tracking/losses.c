@@ -4,21 +4,26 @@
 #include <string.h>
 
 #include "harness/analysis/tracking/speed.h"
-#include "harness/results/identity.h"
 #include "harness/sweep/pace.h"
 #include "support/json.h"
 
 /* What needed less of the budget than this is not skipped by chance. */
 static const double SMALL_BUDGET_SHARE = 0.1;
 
-static bool has_device(const struct results *results, const struct record *like, bool must_be_timed)
+enum presence presence_of(const struct identity *like, const struct configurations *new)
 {
-    for (size_t i = 0; i < results->record_count; i++) {
-        const struct record *record = &results->records[i];
-        if (same_backend_and_device(record, like) && (!must_be_timed || is_timed(record)))
-            return true;
+    enum presence presence = PRESENCE_NONE;
+    for (const struct tracked_configuration *item = new->items; item < new->items + new->count;
+         item++) {
+        if (identity_device_order(&item->identity, like) != 0 ||
+            strcmp(item->identity.record->backend, like->record->backend) != 0)
+            continue;
+        for (size_t i = 0; i < item->record_count; i++)
+            if (is_timed(item->records[i]))
+                return PRESENCE_TIMED;
+        presence = PRESENCE_UNTIMED;
     }
-    return false;
+    return presence;
 }
 
 static bool lists(const struct run *run, const cJSON *absence)
@@ -34,8 +39,6 @@ static bool lists(const struct run *run, const cJSON *absence)
 const char *loss_of_driver(const struct record *ran, const struct results *base,
                            const struct results *new)
 {
-    if (has_device(new, ran, false))
-        return NULL;
     for (size_t i = 0; i < new->run_count; i++) {
         const cJSON *absence;
         cJSON_ArrayForEach (absence, new->runs[i].unavailable) {
@@ -57,8 +60,6 @@ static double method_number(const struct results *results, const struct record *
     return json_number(results_find_run(results, record->run)->method, name);
 }
 
-/* If the device measured anything, those times are the better evidence: a large input is
- * skipped on an estimate from a small one, which a busy machine can put far out. */
 bool loss_shows_slowdown(const struct record *ran, const struct record *skipped,
                          const struct results *base, const struct results *new)
 {
@@ -69,5 +70,5 @@ bool loss_shows_slowdown(const struct record *ran, const struct record *skipped,
         (double)ran->work / (workload_named(ran->workload)->unit_work * ran->rate.median);
     const double cost_s = fmax(ran->load_s, 0) + fmax(ran->compile_s, 0) + runs * run_s;
     return budget_s >= method_number(base, ran, "budget_s") &&
-           cost_s < SMALL_BUDGET_SHARE * budget_s && !has_device(new, ran, true);
+           cost_s < SMALL_BUDGET_SHARE * budget_s;
 }

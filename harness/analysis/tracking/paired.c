@@ -147,17 +147,19 @@ static bool run_round(const struct paired_setup *setup, long round, char **words
 }
 
 /* Whether more rounds could still move a configuration to the other side of the threshold. */
-static bool is_open(const struct difference *difference, double threshold)
+static bool is_open(const struct difference *difference, const struct comparison_rules *rules)
 {
-    return has_change(difference->verdict) && difference->verdict != VERDICT_SLOWER &&
-           difference->change.low < -threshold;
+    return has_change(difference->verdict) && !is_regression(difference->verdict, rules) &&
+           difference_gain(difference).low < -rules->thresholds[difference->metric];
 }
 
 /* Every look is another chance for noise, so stopping for one takes more than its verdict does. */
-static bool is_plain_regression(const struct difference *difference, double threshold)
+static bool is_plain_regression(const struct difference *difference,
+                                const struct comparison_rules *rules)
 {
-    return is_regression(difference->verdict) &&
-           (difference->verdict != VERDICT_SLOWER || difference->change.high < -threshold / 2);
+    return is_regression(difference->verdict, rules) &&
+           (!has_change(difference->verdict) ||
+            difference_gain(difference).high < -rules->thresholds[difference->metric] / 2);
 }
 
 /* Reports on the round, and says whether the answer is now known. */
@@ -169,8 +171,8 @@ static bool review_round(const struct paired_setup *setup, long round,
     size_t open_count = 0;
     bool has_regressed = false;
     for (size_t i = 0; made && i < comparison.count; i++) {
-        open_count += is_open(&comparison.differences[i], setup->rules.threshold);
-        has_regressed |= is_plain_regression(&comparison.differences[i], setup->rules.threshold);
+        open_count += is_open(&comparison.differences[i], &setup->rules);
+        has_regressed |= is_plain_regression(&comparison.differences[i], &setup->rules);
     }
     comparison_free(&comparison);
     if (made)

@@ -15,14 +15,15 @@ enum {
 
 static const char *commit_of(const struct run *run)
 {
+    if (run->revision && *run->revision)
+        return run->revision;
     const char *commit = json_text(run->build, "commit");
     if (commit && *commit)
         return commit;
     return run->label && *run->label ? run->label : run->id;
 }
 
-/* Runs of one second keep the order in which they were read. */
-static int start_order(const struct run *a, const struct run *b)
+int run_start_order(const struct run *a, const struct run *b)
 {
     const int order =
         a->started && b->started ? strcmp(a->started, b->started) : !a->started - !b->started;
@@ -34,7 +35,7 @@ static int by_age(const void *left, const void *right)
     const struct commit *a = left, *b = right;
     if (a->rank != b->rank)
         return a->rank < b->rank ? -1 : 1;
-    return start_order(a->first_run, b->first_run);
+    return run_start_order(a->first_run, b->first_run);
 }
 
 static size_t find_commit(const struct timeline *timeline, const char *name)
@@ -47,21 +48,40 @@ static size_t find_commit(const struct timeline *timeline, const char *name)
 
 static void add_run(struct timeline *timeline, const struct run *run)
 {
+    if (commit_of(run) == run->revision)
+        timeline->noun = "revision";
     const size_t known = find_commit(timeline, commit_of(run));
     if (known == SIZE_MAX)
         timeline->commits[timeline->count++] = (struct commit){commit_of(run), run, 0};
-    else if (start_order(run, timeline->commits[known].first_run) < 0)
+    else if (run_start_order(run, timeline->commits[known].first_run) < 0)
         timeline->commits[known].first_run = run;
 }
 
+/* Either may be an abbreviation, but only of a hash: 24.1.1 is not 24.1.10. */
+static bool is_same_hash(const char *name, const char *word, size_t length)
+{
+    static const char digits[] = "0123456789abcdef";
+    const size_t name_digits = strspn(name, digits), shared = MIN(name_digits, length);
+    return shared >= ABBREVIATION_MIN && strspn(word, digits) == length &&
+           (shared == length || !name[name_digits]) && strncmp(name, word, shared) == 0;
+}
+
+/* A name may have spaces, so of those that the line starts with, the longest is meant. */
 static void rank_commits(struct timeline *timeline, const char *line, size_t rank)
 {
+    static const char blanks[] = " \t\r\n";
     line += strspn(line, " \t\xef\xbb\xbf"); /* a byte-order mark too */
-    const size_t length = strcspn(line, " \t\r\n");
-    for (struct commit *c = timeline->commits; c < timeline->commits + timeline->count; c++)
-        if (!c->rank && strncmp(c->name, line, length) == 0 &&
-            (length >= ABBREVIATION_MIN || !c->name[length]))
+    struct commit *named = NULL;
+    for (struct commit *c = timeline->commits; c < timeline->commits + timeline->count; c++) {
+        const size_t length = strlen(c->name);
+        if (strncmp(c->name, line, length) == 0 && strchr(blanks, line[length]) &&
+            (!named || length > strlen(named->name)))
+            named = c;
+        if (!c->rank && is_same_hash(c->name, line, strcspn(line, blanks)))
             c->rank = rank;
+    }
+    if (named && !named->rank)
+        named->rank = rank;
 }
 
 static bool follow_order_file(struct timeline *timeline, const char *path, struct error *error)
@@ -81,13 +101,15 @@ static bool follow_order_file(struct timeline *timeline, const char *path, struc
         if (timeline->commits[i].rank)
             timeline->commits[kept++] = timeline->commits[i];
     timeline->count = kept;
-    return kept > 0 || fail_input(error, "%s: no line starts with a commit of these results", path);
+    return kept > 0 ||
+           fail_input(error, "%s: no line starts with a %s of these results", path, timeline->noun);
 }
 
 bool timeline_build(struct timeline *timeline, const struct results *results,
                     const char *order_path, struct error *error)
 {
     *timeline = (struct timeline){
+        .noun = "commit",
         .commits = allocate(results->run_count, sizeof *timeline->commits, error),
         .commit_of_run = allocate(results->run_count, sizeof *timeline->commit_of_run, error),
     };

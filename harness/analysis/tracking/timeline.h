@@ -4,7 +4,7 @@
 #include "harness/results/results.h"
 
 struct commit {
-    const char *name; /* the build's commit; where it has none, the run's label or id */
+    const char *name; /* the run's revision; or else its build's commit, its label or its id */
     const struct run *first_run;
     size_t rank; /* its line in the order file */
 };
@@ -13,6 +13,7 @@ struct commit {
 struct timeline {
     struct commit *commits; /* oldest first */
     size_t count;
+    const char *noun;      /* "commit" or "revision" */
     size_t *commit_of_run; /* by index in the results; SIZE_MAX for a run that is left out */
 };
 
@@ -22,6 +23,9 @@ struct timeline {
 bool timeline_build(struct timeline *timeline, const struct results *results,
                     const char *order_path, struct error *error);
 void timeline_free(struct timeline *timeline);
+
+/* Like strcmp. Runs of one second keep the order in which they were read. */
+int run_start_order(const struct run *a, const struct run *b);
 
 /* A commit's hash cut to `digits`, keeping a suffix such as "-dirty"; any other name as it is. */
 struct short_name {

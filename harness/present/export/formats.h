@@ -2,10 +2,12 @@
 #pragma once
 
 #include "harness/analysis/study/input.h"
+#include "harness/analysis/tracking/metric.h"
 
 struct export_source {
     const struct study_input *input;
     const struct results *selected; /* the same selection, record by record */
+    bool follows[METRIC_COUNT];     /* for the trackers */
 };
 
 /* A row for every record, whatever its status, and a column for every field that is one value. */

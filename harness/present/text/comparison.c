@@ -12,6 +12,8 @@ static const char *const verdict_names[VERDICT_COUNT] = {
     [VERDICT_ANSWER_CHANGED] = "{answers} changed",
     [VERDICT_FAILS] = "now failing",
     [VERDICT_SLOWER] = "slower",
+    [VERDICT_COSTLIER] = "costlier",
+    [VERDICT_CHEAPER] = "cheaper",
     [VERDICT_FASTER] = "faster",
     [VERDICT_NOISY] = "too noisy to tell",
     [VERDICT_SAME] = "same",
@@ -28,11 +30,33 @@ struct row {
     char verdict[512];
 };
 
+/* With the device as NEW calls it, and a cost's name. */
+static struct identity_names names_of(const struct difference *difference)
+{
+    const struct identity *identity = difference_identity(difference);
+    const struct cost *cost = metric_cost(difference->metric);
+    struct identity_names names = identity_names(identity);
+    SET_TEXT(names.device, "%s", device_title(identity->record).text);
+    if (cost)
+        message_append(names.configuration, sizeof names.configuration, ": ", "%s", cost->title);
+    return names;
+}
+
+static struct number_text display_value(double value, const struct cost *cost)
+{
+    struct number_text text = display_number(value);
+    if (cost && value < 1.001 * cost->floor)
+        SET_TEXT(text.text, "<%g", cost->floor);
+    if (cost)
+        message_append(text.text, sizeof text.text, " ", "%s", cost->unit);
+    return text;
+}
+
 static struct row row_of(const struct difference *difference)
 {
     const struct record *record = difference->witness;
     const struct change *change = &difference->change;
-    struct row row = {.names = identity_names(difference_identity(difference))};
+    struct row row = {.names = names_of(difference)};
     SET_TEXT(
         row.verdict, "%s",
         workload_phrase(workload_named(record->workload), verdict_names[difference->verdict]).text);
@@ -46,10 +70,10 @@ static struct row row_of(const struct difference *difference)
     if (!has_change(difference->verdict))
         return row;
 
-    row.base = display_number(change->base_rate);
-    row.new = display_number(change->new_rate);
+    row.base = display_value(change->before, metric_cost(difference->metric));
+    row.new = display_value(change->after, metric_cost(difference->metric));
     SET_TEXT(row.change, "%+.1f%%", 100 * change->estimate);
-    if (change->high - change->estimate < 10)
+    if (1 + change->high < 10 * (1 + change->estimate))
         SET_TEXT(row.interval, "%+.1f%% to %+.1f%%", 100 * change->low, 100 * change->high);
     else
         SET_TEXT(row.interval, "over tenfold");
@@ -69,18 +93,65 @@ static void print_tally(FILE *out, const struct comparison *comparison)
 {
     char tally[512];
     summary_tally(comparison, tally, sizeof tally);
-    fprintf(out, "%s (threshold %g%%%s)\n", tally, 100 * comparison->rules.threshold,
-            comparison->rules.is_paired ? ", paired runs" : "");
+    const struct comparison_rules *rules = &comparison->rules;
+    char thresholds[256] = "";
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        const struct cost *cost = metric_cost(metric);
+        if (rules->follows[metric])
+            message_append(thresholds, sizeof thresholds, ", ", "%g%%%s%s",
+                           100 * rules->thresholds[metric], cost ? " for " : "",
+                           cost ? cost->title : "");
+    }
+    fprintf(out, "%s (threshold %s%s)\n", tally, thresholds,
+            rules->is_paired ? ", paired runs" : "");
+}
+
+static bool is_same_implementation(const struct difference *a, const struct difference *b)
+{
+    const struct identity *first = difference_identity(a), *second = difference_identity(b);
+    return identity_device_order(first, second) == 0 &&
+           strcmp(first->record->backend, second->record->backend) == 0;
+}
+
+/* A line for each backend on a device whose driver is not the same on both sides. */
+static void print_driver_changes(FILE *out, const struct comparison *comparison, bool is_markdown)
+{
+    const struct difference *told = NULL;
+    for (const struct difference *difference = comparison->differences;
+         difference < comparison->differences + comparison->count; difference++) {
+        if (!difference->base || !difference->new ||
+            (told && is_same_implementation(told, difference)))
+            continue;
+        const struct record *base = difference->base->records[0];
+        const struct record *new = difference->new->records[0];
+        if (strcmp(or_empty(base->device.driver), or_empty(new->device.driver)) == 0)
+            continue;
+        told = difference;
+        char line[1536];
+        SET_TEXT(line, "The driver of %s on %s: %s in BASE, %s in NEW", new->backend,
+                 device_title(new).text, or_empty(base->device.driver),
+                 or_empty(new->device.driver));
+        if (is_markdown) {
+            fputc('\n', out);
+            markdown_write_text(out, line);
+            fputc('\n', out);
+        } else {
+            print_line(out, "%s", line);
+        }
+    }
+}
+
+/* For a column's title. A cost's cell has its own. */
+static const char *unit_of(const struct comparison *comparison)
+{
+    return comparison->rules.follows[METRIC_RATE] ? comparison->unit : "cost";
 }
 
 static int widest_name(const struct comparison *comparison)
 {
     size_t width = strlen("configuration");
-    for (size_t i = 0; i < comparison->count; i++) {
-        const struct identity_names names =
-            identity_names(difference_identity(&comparison->differences[i]));
-        width = MAX(width, strlen(names.configuration));
-    }
+    for (size_t i = 0; i < comparison->count; i++)
+        width = MAX(width, strlen(names_of(&comparison->differences[i]).configuration));
     return (int)width;
 }
 
@@ -94,14 +165,14 @@ static void print_text_row(FILE *out, const struct row *row, const char *workloa
 void summary_print_text(FILE *out, const struct comparison *comparison)
 {
     struct row heading = {{"configuration", ""}, .change = "change", "interval", "verdict"};
-    SET_TEXT(heading.base.text, "base %s", comparison->unit);
-    SET_TEXT(heading.new.text, "new %s", comparison->unit);
+    SET_TEXT(heading.base.text, "base %s", unit_of(comparison));
+    SET_TEXT(heading.new.text, "new %s", unit_of(comparison));
     const int name_width = widest_name(comparison);
     for (size_t i = 0; i < comparison->count; i++) {
         const struct difference *difference = &comparison->differences[i];
         const struct row row = row_of(difference);
-        if (i == 0 || device_order(difference_identity(difference - 1)->record,
-                                   difference_identity(difference)->record) != 0) {
+        if (i == 0 || identity_device_order(difference_identity(difference - 1),
+                                            difference_identity(difference)) != 0) {
             fputs(i ? "\n" : "", out);
             print_line(out, "%s", row.names.device);
             print_text_row(out, &heading, "workload", name_width);
@@ -109,6 +180,7 @@ void summary_print_text(FILE *out, const struct comparison *comparison)
         print_text_row(out, &row, difference->witness->workload_id, name_width);
     }
     fputc('\n', out);
+    print_driver_changes(out, comparison, false);
     print_tally(out, comparison);
 }
 
@@ -127,25 +199,21 @@ static void print_markdown_row(FILE *out, const struct difference *difference)
     fputs(" |\n", out);
 }
 
-static size_t count_between(const struct comparison *comparison, enum verdict first,
-                            enum verdict last)
+/* What a reader must see without unfolding anything. */
+static bool is_news(enum verdict verdict, const struct comparison *comparison)
 {
-    size_t count = 0;
-    for (enum verdict verdict = first; verdict <= last; verdict++)
-        count += comparison->tally[verdict];
-    return count;
+    return verdict <= VERDICT_FASTER || is_regression(verdict, &comparison->rules);
 }
 
-static void print_markdown_table(FILE *out, const struct comparison *comparison, enum verdict first,
-                                 enum verdict last)
+static void print_markdown_table(FILE *out, const struct comparison *comparison, bool of_news)
 {
     fputs("\n| Device | Configuration | Workload | Base ", out);
-    markdown_write_text(out, comparison->unit);
+    markdown_write_text(out, unit_of(comparison));
     fputs(" | New ", out);
-    markdown_write_text(out, comparison->unit);
+    markdown_write_text(out, unit_of(comparison));
     fputs(" | Change | Interval | Verdict |\n|---|---|---|--:|--:|--:|--:|---|\n", out);
-    for (enum verdict verdict = first; verdict <= last; verdict++)
-        for (size_t i = 0; i < comparison->count; i++)
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        for (size_t i = 0; is_news(verdict, comparison) == of_news && i < comparison->count; i++)
             if (comparison->differences[i].verdict == verdict)
                 print_markdown_row(out, &comparison->differences[i]);
 }
@@ -155,13 +223,16 @@ void summary_print_markdown(FILE *out, const struct comparison *comparison)
     fprintf(out, "## swbench: %s\n\n",
             comparison_has_regression(comparison) ? "regression" : "no regression found");
     print_tally(out, comparison);
-    const size_t changed_count = count_between(comparison, 0, VERDICT_FASTER);
+    print_driver_changes(out, comparison, true);
+    size_t changed_count = 0;
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        changed_count += is_news(verdict, comparison) ? comparison->tally[verdict] : 0;
     if (changed_count > 0)
-        print_markdown_table(out, comparison, 0, VERDICT_FASTER);
+        print_markdown_table(out, comparison, true);
     if (changed_count < comparison->count) {
         fprintf(out, "\n<details><summary>%s configurations</summary>\n",
                 changed_count ? "Other" : "All");
-        print_markdown_table(out, comparison, VERDICT_FASTER + 1, VERDICT_COUNT - 1);
+        print_markdown_table(out, comparison, false);
         fputs("\n</details>\n", out);
     }
 }

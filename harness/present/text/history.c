@@ -1,6 +1,7 @@
 #include "harness/present/text/history.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "support/basics.h"
 #include "support/display.h"
@@ -24,6 +25,9 @@ static void print_step(FILE *out, const struct history *history, const struct tr
                display_number(exp(step->before)).text, display_number(exp(step->after)).text,
                track->identity.record->unit, names.configuration, names.device,
                track->identity.record->workload_id);
+    const char *before = track->drivers[step->start - 1], *after = track->drivers[step->start];
+    if (strcmp(before, after) != 0)
+        print_line(out, "    the driver changed from %s to %s", before, after);
 }
 
 /* Returns how many steps begin there. */
@@ -37,7 +41,8 @@ static size_t print_commit(FILE *out, const struct history *history, size_t comm
             if (track->commits[step->start] != commit)
                 continue;
             if (count++ == 0)
-                print_line(out, "commit %s", history->timeline.commits[commit].name);
+                print_line(out, "%s %s", history->timeline.noun,
+                           history->timeline.commits[commit].name);
             print_step(out, history, track, step);
         }
     }
@@ -49,15 +54,20 @@ void history_print(FILE *out, const struct history *history)
     size_t changed_count = 0;
     for (size_t commit = 0; commit < history->timeline.count; commit++)
         changed_count += print_commit(out, history, commit) > 0;
+    const char *noun = history->timeline.noun;
+    const size_t count = history->timeline.count;
     if (changed_count > 0)
-        fprintf(out, "lasting changes began at %zu of %zu commits", changed_count,
-                history->timeline.count);
-    else if (history->timeline.count < LASTING_POINTS + 2)
-        fprintf(out, "too few commits to show a lasting change: %zu of the %d needed",
-                history->timeline.count, LASTING_POINTS + 2);
+        fprintf(out, "lasting changes began at %zu of %zu %ss", changed_count, count, noun);
+    else if (count < LASTING_POINTS + 2)
+        fprintf(out, "too few %ss to show a lasting change: %zu of the %d needed", noun, count,
+                LASTING_POINTS + 2);
     else
-        fprintf(out, "no lasting change in %zu commits", history->timeline.count);
+        fprintf(out, "no lasting change in %zu %ss", count, noun);
     fprintf(out, " (threshold %g%%)\n", 100 * history->threshold);
+    if (count == 1 && history->run_count > 1 && strcmp(noun, "commit") == 0)
+        fputs("All these runs are of one commit of swbench. To follow a driver, give each run "
+              "--revision.\n",
+              out);
 }
 
 static void add_panel(struct plot *plot, const struct track *track, size_t panel)
@@ -96,10 +106,14 @@ bool history_draw(const struct history *history, const struct plot_output *outpu
     struct plot *plot = plot_new("plots/history.gp", "commit rate", error);
     if (!plot)
         return false;
-    plot_set_text(plot, "title", "Speed by commit");
-    plot_set_text(plot, "subtitle",
-                  "Each run's fastest repeats, oldest commit first. A vertical line marks where a "
-                  "lasting change began.");
+    char title[32], subtitle[256];
+    SET_TEXT(title, "Speed by %s", history->timeline.noun);
+    SET_TEXT(subtitle,
+             "Each run's fastest repeats, oldest %s first. A vertical line marks where a lasting "
+             "change began.",
+             history->timeline.noun);
+    plot_set_text(plot, "title", title);
+    plot_set_text(plot, "subtitle", subtitle);
     for (size_t i = 0; i < history->timeline.count; i++)
         plot_add_text(plot, "commit",
                       commit_short_name(&history->timeline.commits[i], FIGURE_DIGITS).text);
