@@ -7,10 +7,10 @@
 
 const struct tunable_info tunable_infos[TUNABLE_COUNT] = {
     [TUNABLE_WORK_GROUP] = {"work_group", .flag = "work-group"},
-    [TUNABLE_LANES] = {"lanes", "lanes", .is_count = true},
+    [TUNABLE_LANES] = {"lanes", "lanes", .is_count = true, .fits_in_previous = true},
     [TUNABLE_ROWS] = {"rows", "rows", .is_count = true, .follows_previous = true,
                       .is_jagged = true},
-    [TUNABLE_THREADS] = {"threads", "threads", .is_count = true},
+    [TUNABLE_THREADS] = {"threads", "threads", .is_count = true, .lists_its_limit = true},
     [TUNABLE_GROUPS] = {"groups", "groups", .is_count = true, .is_late = true},
 };
 

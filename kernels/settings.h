@@ -25,8 +25,10 @@ struct tunable_info {
     /* The value must suit that of the tunable before it. The tuner leaves it to the solver while
      * that one varies, and holds that one while it varies. */
     bool follows_previous;
-    bool is_jagged; /* speed rises and falls many times along it */
-    bool is_late;   /* the first release lacks it, so its plans and tuning files stay without it */
+    bool fits_in_previous; /* it cannot be larger than that one, so the tuner moves both */
+    bool lists_its_limit;  /* the tuner tries nothing above the kernel's choices */
+    bool is_jagged;        /* speed rises and falls many times along it */
+    bool is_late; /* the first release lacks it, so its plans and tuning files stay without it */
 };
 
 extern const struct tunable_info tunable_infos[TUNABLE_COUNT];

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/tune/moves.h"
 #include "support/basics.h"
 #include "support/memory.h"
 
@@ -18,33 +19,12 @@ struct descent {
     struct runner *runner;
     const struct task *task;
     const struct sweep_options *options;
+    struct space space;
     double deadline_s;
     bool is_cut_short;
     struct candidate candidates[CANDIDATES_MAX];
     size_t count;
 };
-
-static bool is_open(const struct descent *descent, enum tunable tunable)
-{
-    return descent->options->axes.words[tunable].count == 0;
-}
-
-static int by_value(const void *a, const void *b)
-{
-    const long left = *(const long *)a, right = *(const long *)b;
-    return COMPARE(left, right);
-}
-
-/* In rising order. */
-static void values_of(const struct descent *descent, enum tunable tunable, const char *kernel,
-                      struct number_list *values)
-{
-    struct axes open = {0};
-    open.words[tunable] = (struct text_list){{"all"}, 1};
-    axis_values(is_open(descent, tunable) ? &open : &descent->options->axes, tunable,
-                target_kernel(descent->runner->target, kernel), values);
-    qsort(values->values, values->count, sizeof *values->values, by_value);
-}
 
 static struct candidate *find(struct descent *descent, const struct settings *settings)
 {
@@ -87,32 +67,18 @@ static struct settings first_settings(const struct descent *descent,
     struct settings settings = selection_settings(&descent->options->selection, kernel);
     for (enum tunable tunable = 0; tunable < TUNABLE_COUNT; tunable++) {
         struct number_list values;
-        values_of(descent, tunable, kernel->name, &values);
-        if (!is_open(descent, tunable))
+        space_values(&descent->space, tunable, kernel->name, &values);
+        if (!space_is_open(&descent->space, tunable))
             settings.tunables[tunable] = (int)values.values[values.count / 2];
     }
     return settings;
 }
 
-static struct settings step(const struct descent *descent, const struct trial *from,
-                            enum tunable tunable, long value)
-{
-    struct settings settings = from->request;
-    settings.tunables[tunable] = (int)value;
-    const enum tunable next = tunable + 1;
-    if (next < TUNABLE_COUNT && tunable_infos[next].follows_previous && is_open(descent, next))
-        settings.tunables[next] = 0;
-    if (tunable > 0 && tunable_infos[tunable].follows_previous)
-        settings.tunables[tunable - 1] = trial_settings(from)->tunables[tunable - 1];
-    return settings;
-}
-
-/* Races new settings against the best. One that has raced before does not run again. `*kept_up`
- * tells whether any of them lasted, or could not run and so says nothing of its neighbours. */
+/* Races new settings against the best, and gives their candidates, which are NULL if there was no
+ * time. One that has raced before does not run again. */
 static bool challenge(struct descent *descent, const struct settings *settings, size_t count,
-                      struct candidate **best, bool *kept_up, struct error *error)
+                      struct candidate **best, struct candidate **challengers, struct error *error)
 {
-    struct candidate *challengers[LIST_MAX];
     struct race race = {0};
     race_add(&race, *best);
     for (size_t i = 0; i < count; i++) {
@@ -125,12 +91,30 @@ static bool challenge(struct descent *descent, const struct settings *settings, 
         return false;
     if (race.count > 0)
         *best = race.entrants[0];
-
-    *kept_up = false;
-    for (size_t i = 0; i < count; i++)
-        *kept_up |= challengers[i] && (challengers[i] == *best || challengers[i]->has_survived ||
-                                       challengers[i]->trial.status != STATUS_OK);
     return true;
+}
+
+/* A step that the solver refuses may only clash with the values of other tunables. */
+static bool take_step(struct descent *descent, struct settings settings, enum tunable tunable,
+                      struct candidate **best, struct candidate **challenger, struct error *error)
+{
+    if (!challenge(descent, &settings, 1, best, challenger, error))
+        return false;
+    if (!*challenger || (*challenger)->trial.status != STATUS_UNSUPPORTED)
+        return true;
+    settings = space_loosen(&descent->space, settings, tunable);
+    return challenge(descent, &settings, 1, best, challenger, error);
+}
+
+/* A listed value that cannot run says nothing of its neighbours. An unlisted one is the end. */
+static bool leads_on(const struct candidate *challenger, const struct candidate *best,
+                     bool is_listed)
+{
+    if (!challenger)
+        return false;
+    if (challenger->trial.status != STATUS_OK)
+        return is_listed;
+    return challenger == best || challenger->has_survived;
 }
 
 /* Speed rises and falls once along an axis, so we walk each way until a value clearly loses. */
@@ -139,33 +123,38 @@ static bool walk_axis(struct descent *descent, enum tunable tunable, struct cand
 {
     const struct trial *from = &(*best)->trial;
     const int origin = trial_settings(from)->tunables[tunable];
-    struct number_list values;
-    values_of(descent, tunable, from->request.kernel, &values);
+    struct ladder ladder;
+    space_ladder(&descent->space, tunable, from->request.kernel, &ladder);
+    const struct number_list *rungs = &ladder.rungs;
 
-    for (int direction = 1; direction >= -1; direction -= 2) {
-        bool kept_up = true;
-        for (size_t i = 0; kept_up && i < values.count; i++) {
-            const long value = values.values[direction > 0 ? i : values.count - 1 - i];
-            const struct settings settings = step(descent, from, tunable, value);
-            if ((value - origin) * direction > 0 &&
-                !challenge(descent, &settings, 1, best, &kept_up, error))
+    for (int direction = 1; direction >= -1; direction -= 2)
+        for (size_t i = 0; i < rungs->count; i++) {
+            const long value = rungs->values[direction > 0 ? i : rungs->count - 1 - i];
+            const bool is_listed = value >= ladder.lowest_listed && value <= ladder.highest_listed;
+            struct candidate *challenger;
+            /* A setting that never ran has no origin, and then the walk starts in the list. */
+            if ((value - origin) * direction <= 0 || (origin == 0 && value < ladder.lowest_listed))
+                continue;
+            if (!take_step(descent, space_step(&descent->space, from, tunable, value), tunable,
+                           best, &challenger, error))
                 return false;
+            if (!leads_on(challenger, *best, is_listed))
+                break;
         }
-    }
     return true;
 }
 
-/* Along a jagged axis, all values are tried once. */
+/* Along a jagged axis, all listed values are tried once. */
 static bool scan_axis(struct descent *descent, enum tunable tunable, struct candidate **best,
                       struct error *error)
 {
     struct number_list values;
     struct settings settings[LIST_MAX];
-    bool kept_up;
-    values_of(descent, tunable, (*best)->trial.request.kernel, &values);
+    struct candidate *challengers[LIST_MAX];
+    space_values(&descent->space, tunable, (*best)->trial.request.kernel, &values);
     for (size_t i = 0; i < values.count; i++)
-        settings[i] = step(descent, &(*best)->trial, tunable, values.values[i]);
-    return challenge(descent, settings, values.count, best, &kept_up, error);
+        settings[i] = space_step(&descent->space, &(*best)->trial, tunable, values.values[i]);
+    return challenge(descent, settings, values.count, best, challengers, error);
 }
 
 static bool descend(struct descent *descent, struct candidate **best, struct error *error)
@@ -175,10 +164,10 @@ static bool descend(struct descent *descent, struct candidate **best, struct err
         const enum tunable tunable = (enum tunable)(i % TUNABLE_COUNT);
         const struct candidate *before = *best;
         const bool scans = i < TUNABLE_COUNT && tunable_infos[tunable].is_jagged;
-        if (scans ? !scan_axis(descent, tunable, best, error)
-                  : !walk_axis(descent, tunable, best, error))
+        if ((scans && !scan_axis(descent, tunable, best, error)) ||
+            !walk_axis(descent, tunable, best, error))
             return false;
-        unchanged = *best == before ? unchanged + 1 : 1;
+        unchanged = *best == before ? unchanged + 1 : 0;
     }
     return true;
 }
@@ -262,13 +251,27 @@ static bool is_allowed(const struct descent *descent, const struct candidate *ca
 
     for (enum tunable tunable = 0; allowed && tunable < TUNABLE_COUNT; tunable++) {
         struct number_list values;
-        values_of(descent, tunable, trial->request.kernel, &values);
-        allowed = is_open(descent, tunable);
+        space_values(&descent->space, tunable, trial->request.kernel, &values);
+        allowed = space_is_open(&descent->space, tunable);
         for (size_t i = 0; i < values.count; i++)
             allowed |= values.values[i] == trial->request.tunables[tunable] ||
                        values.values[i] == trial->latest.settings.tunables[tunable];
     }
     return allowed;
+}
+
+/* The fastest that is allowed; but the default, unless that is beaten by more than the noise. */
+static const struct candidate *choose_winner(const struct descent *descent,
+                                             const struct race *final)
+{
+    const struct candidate *standard = &descent->candidates[0], *winner = NULL;
+    for (size_t i = 0; i < final->count; i++) {
+        const struct candidate *entrant = final->entrants[i];
+        if (is_allowed(descent, entrant) &&
+            (!winner || (entrant == standard && candidates_tie(winner, standard))))
+            winner = entrant;
+    }
+    return winner;
 }
 
 static bool hold_final(struct descent *descent, struct race *race, double limit_s,
@@ -288,14 +291,10 @@ static bool hold_final(struct descent *descent, struct race *race, double limit_
     if (!race_measure(&final, limit_s, error))
         return false;
 
-    const struct candidate *winner = NULL;
-    for (size_t i = 0; i < final.count; i++) {
-        const struct candidate *entrant = final.entrants[i];
-        if (!winner && is_allowed(descent, entrant))
-            winner = entrant;
-        else if (winner && candidates_tie(winner, entrant))
-            finding->ties[finding->tie_count++] = finalist_of(entrant);
-    }
+    const struct candidate *winner = choose_winner(descent, &final);
+    for (size_t i = 0; winner && i < final.count; i++)
+        if (final.entrants[i] != winner && candidates_tie(winner, final.entrants[i]))
+            finding->ties[finding->tie_count++] = finalist_of(final.entrants[i]);
     finding->standard = finalist_of(standard);
     finding->has_winner = winner;
     if (winner) {
@@ -331,6 +330,7 @@ bool descent_find(struct runner *runner, const struct task *task,
     descent->runner = runner;
     descent->task = task;
     descent->options = options;
+    descent->space = (struct space){runner->target, &options->axes};
     descent->deadline_s = start_s + 0.8 * limit_s; /* the rest is for the final */
     *finding = (struct finding){.task = task};
 

@@ -2,6 +2,7 @@
  *
  * Compiling costs more than measuring, so the search tries few settings: it races the kernels,
  * then for each promising kernel races the values of one tunable at a time, until none improves.
+ * It follows a slope past the end of a kernel's list, as far as the device allows.
  * The winner is then measured afresh beside the default, since winning flatters a time. */
 #pragma once
 

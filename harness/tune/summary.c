@@ -128,13 +128,15 @@ static void print_finding(const struct finding *finding)
     if (!finding->has_winner)
         printf("none works\n");
     else if (keeps_default)
-        printf("the default is best\n");
+        printf("%s\n", finding->tie_count
+                           ? "the default stays, as nothing beats it by more than the noise"
+                           : "the default is best");
     else if (isnan(gain_percent(finding)))
         printf("the default fails\n");
     else
         printf("%+.1f%% over the default%s\n", gain_percent(finding),
                finding->winner.rate.low <= finding->standard.rate.high
-                   ? ", which is within the noise of this run"
+                   ? ", which the flags rule out"
                    : "");
 
     if (finding->has_winner) {

@@ -87,11 +87,12 @@ static double compile(struct worker *worker, const struct settings *settings)
 bool worker_run(struct worker *worker, const struct settings *settings, const struct task *task,
                 struct run_result *result, struct error *error)
 {
-    (void)error;
     *result = (struct run_result){*settings, .sensors = {NAN, NAN, false}};
     int *tunables = result->settings.tunables;
     tunables[TUNABLE_WORK_GROUP] = tunables[TUNABLE_WORK_GROUP] ? tunables[TUNABLE_WORK_GROUP] : 32;
     tunables[TUNABLE_LANES] = tunables[TUNABLE_LANES] ? tunables[TUNABLE_LANES] : 2;
+    if (simulation.supports && !simulation.supports(&result->settings))
+        return fail_unsupported(error, "the simulated device refuses it");
 
     result->configure_s = compile(worker, &result->settings);
     result->wall_s = (double)task->work / UNIT_WORK *

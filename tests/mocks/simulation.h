@@ -14,6 +14,7 @@ struct simulation {
     /* What the test may change. */
     double (*slowness)(const struct settings *settings); /* NULL: a rate of 1 */
     uint32_t (*answer)(const struct settings *settings); /* NULL: 0. Below 100 is right */
+    bool (*supports)(const struct settings *settings);   /* NULL: all */
     double compile_s;                                    /* of each first run with new settings */
     double overhead_s;                                   /* of each run, outside its time */
     double verifying_s; /* of each answer, unless the audit ends first */

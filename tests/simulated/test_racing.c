@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "harness/tune/tuner.h"
+#include "support/random.h"
 #include "tests/mocks/simulation.h"
 #include "tests/support/test.h"
 
@@ -140,6 +141,125 @@ static void a_wrong_setting_never_wins(void **state)
     assert_true(finding.has_winner && hill(&finding.winner.used) == 1.2);
 }
 
+static struct finding descend(double (*slowness)(const struct settings *),
+                              bool (*supports)(const struct settings *),
+                              const struct settings *hint)
+{
+    simulation_start((uint64_t[]){1, 0});
+    simulation.slowness = slowness;
+    simulation.supports = supports;
+    const struct plan_inputs inputs = sweep_setup_inputs(&simulation.setup);
+    struct error error;
+    struct finding finding;
+    assert_ok(plan_open_runner(&runner, &inputs, &simulation.target, &simulation.input, &verifier,
+                               &error) &&
+                  descent_find(&runner, simulation.tasks, &simulation.setup.options, hint, 1e9,
+                               &finding, &error),
+              error);
+    tear_down(NULL);
+    return finding;
+}
+
+enum {
+    WORK_GROUP_LIMIT = 4096,
+    LANES_LIMIT = 64,
+};
+
+static struct {
+    double work_group, lanes; /* in octaves */
+    double ridge;             /* the price of an octave between the two */
+} peak;
+
+static bool lanes_fit(const struct settings *settings)
+{
+    const int *tunables = settings->tunables;
+    return tunables[TUNABLE_WORK_GROUP] <= WORK_GROUP_LIMIT &&
+           tunables[TUNABLE_LANES] <= MIN(tunables[TUNABLE_WORK_GROUP], LANES_LIMIT);
+}
+
+static double landscape(const struct settings *settings)
+{
+    const double work_group = log2(settings->tunables[TUNABLE_WORK_GROUP]);
+    const double lanes = log2(settings->tunables[TUNABLE_LANES]);
+    return exp(0.1 * fabs(work_group - peak.work_group) + 0.15 * fabs(lanes - peak.lanes) +
+               peak.ridge * (work_group - lanes));
+}
+
+static double least_of_a_sweep(void)
+{
+    double least = INFINITY;
+    for (int work_group = 1; work_group <= WORK_GROUP_LIMIT; work_group *= 2)
+        for (int lanes = 1; lanes <= LANES_LIMIT; lanes *= 2) {
+            const struct settings settings = {.tunables = {work_group, lanes}};
+            if (lanes_fit(&settings))
+                least = fmin(least, landscape(&settings));
+        }
+    return least;
+}
+
+/* The kernel lists work-groups of 32 to 1,024 and 2 to 16 lanes. On a ridge, both must move. */
+static void the_tuner_matches_a_sweep_of_all_that_the_device_allows(void **state)
+{
+    (void)state;
+    for (int work_group = 0; work_group <= 14; work_group++)
+        for (int lanes = 0; lanes <= 7; lanes++)
+            for (int is_ridge = 0; is_ridge <= 1; is_ridge++) {
+                peak.work_group = work_group, peak.lanes = lanes, peak.ridge = 0.4 * is_ridge;
+                const struct finding finding = descend(landscape, lanes_fit, NULL);
+                assert_true(finding.has_winner && finding.failed == 0);
+                if (landscape(&finding.winner.used) > 1.001 * least_of_a_sweep())
+                    fail_msg("peak %d, %d, ridge %d: %s", work_group, lanes, is_ridge,
+                             settings_describe(&finding.winner.used).text);
+            }
+}
+
+/* As with local memory: many lanes leave no room for a large work-group. */
+static bool product_fits(const struct settings *settings)
+{
+    return settings->tunables[TUNABLE_WORK_GROUP] * settings->tunables[TUNABLE_LANES] <= 1024;
+}
+
+/* From a work-group of 64 with 16 lanes, no single step leads up. */
+static double with_a_trap(const struct settings *settings)
+{
+    const int work_group = settings->tunables[TUNABLE_WORK_GROUP];
+    if (work_group == 128)
+        return 1;
+    return work_group == 64 && settings->tunables[TUNABLE_LANES] == 16 ? 2 : 4;
+}
+
+static void a_refused_step_leaves_the_other_open_tunables_to_the_solver(void **state)
+{
+    (void)state;
+    const struct settings hint = {"portable", .tunables = {64, 16}};
+    const struct finding finding = descend(with_a_trap, product_fits, &hint);
+    assert_int_equal(finding.winner.used.tunables[TUNABLE_WORK_GROUP], 128);
+}
+
+static struct random noise;
+
+static double barely_better_than_the_default(const struct settings *settings)
+{
+    const bool is_default =
+        settings->tunables[TUNABLE_WORK_GROUP] == 32 && settings->tunables[TUNABLE_LANES] == 2;
+    return (is_default ? 1.02 : 1) * (1 + (double)(random_next(&noise) % 100) / 250);
+}
+
+static void a_gain_within_the_noise_leaves_the_default(void **state)
+{
+    (void)state;
+    size_t outrun_count = 0;
+    for (int i = 0; i < 20; i++) {
+        const struct finding finding = descend(barely_better_than_the_default, NULL, NULL);
+        const bool keeps_default =
+            settings_order(&finding.winner.request, &finding.standard.request) == 0;
+        assert_true(keeps_default || finding.winner.rate.low > finding.standard.rate.high);
+        outrun_count += keeps_default && finding.tie_count > 0 &&
+                        finding.ties[0].rate.median > 1.01 * finding.winner.rate.median;
+    }
+    assert_true(outrun_count > 0);
+}
+
 int main(void)
 {
 #define TEST(function) cmocka_unit_test_teardown(function, tear_down)
@@ -150,6 +270,9 @@ int main(void)
         TEST(the_top_of_a_hill_is_found_without_trying_every_setting),
         TEST(nothing_new_is_tried_once_the_budget_is_spent),
         TEST(a_wrong_setting_never_wins),
+        TEST(the_tuner_matches_a_sweep_of_all_that_the_device_allows),
+        TEST(a_refused_step_leaves_the_other_open_tunables_to_the_solver),
+        TEST(a_gain_within_the_noise_leaves_the_default),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
