@@ -3,7 +3,10 @@
 #include <string.h>
 
 #include "backends/vulkan/vulkan.h"
+#include "support/basics.h"
 #include "support/memory.h"
+
+static const double POLLING_S = 0.1;
 
 bool vulkan_list_devices(int driver, int *driver_count, struct device_list *list,
                          struct error *error)
@@ -91,8 +94,14 @@ bool vulkan_allocate_commands(const struct vulkan *vulkan, VkCommandPool pool,
     return VK_CALL(vkAllocateCommandBuffers, vulkan->device, &info, commands);
 }
 
+/* A thread that sleeps wakes some hundred microseconds late, so for a while we poll, as CUDA and
+ * NVIDIA's OpenCL do. A driver on the CPU needs that core for itself. */
 bool vulkan_await(const struct vulkan *vulkan, VkFence fence, struct error *error)
 {
+    const double until_s =
+        now_s() + (vulkan->compute.device.is_software  ? 0 : POLLING_S);
+    while (now_s() < until_s && DYNAMIC(vkGetFenceStatus)(vulkan->device, fence) == VK_NOT_READY)
+        continue;
     return VK_CALL(vkWaitForFences, vulkan->device, 1, &fence, VK_TRUE, UINT64_MAX) &&
            VK_CALL(vkResetFences, vulkan->device, 1, &fence);
 }

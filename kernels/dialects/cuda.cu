@@ -37,6 +37,8 @@ typedef unsigned int uint;
 #define invocation_id() ((uint)threadIdx.x)
 #define local_barrier() __syncthreads()
 
+#define hidden_constant(member, value) (value)
+
 #define atomic_addition(target, value) atomicAdd(&(target), value)
 #define atomic_minimum(target, value) atomicMin(&(target), value)
 #define atomic_maximum(target, value) atomicMax(&(target), value)

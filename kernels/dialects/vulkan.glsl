@@ -60,6 +60,8 @@ layout(constant_id = 1) const int WORK_GROUP = 1;
 #define work_group_id() gl_WorkGroupID.x
 #define local_barrier() barrier()
 
+#define hidden_constant(member, value) parameters.member
+
 #define atomic_addition atomicAdd
 #define atomic_minimum atomicMin
 #define atomic_maximum atomicMax

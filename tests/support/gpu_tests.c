@@ -47,7 +47,7 @@ static struct inputs make_inputs(size_t query_length, size_t subjects, uint32_t 
         for (size_t j = 0; j < length; j++)
             subject[j] = (uint8_t)random_below(&random, 20);
         if (i % period == 0) {
-            const size_t gap = MIN(spare, 9),
+            const size_t gap = MIN(spare, 36),
                          start = random_below(&random, (uint32_t)(spare - gap + 1));
             memcpy(subject + start, query, half);
             memcpy(subject + start + half + gap, query + half, query_length - half);

@@ -127,26 +127,21 @@ static void too_much_local_memory_is_refused(void **state)
     assert_non_null(strstr(error.message, "limit is 16384"));
 }
 
-/* Schedules `pairs` pairs of `steps` each, for one job in a work-group of 32 lanes. */
-static struct schedule schedule_pairs(uint32_t pairs, uint32_t steps, size_t query_length,
-                                      bool shuffles)
+/* Schedules `pairs` pairs of `steps` each, the first `long_pairs` of them fifty times as long. */
+static struct schedule schedule_of(uint32_t pairs, uint32_t steps, uint32_t long_pairs, size_t query_length,
+                                   struct shape shape)
 {
     struct chunk chunk = {.pair_count = pairs, .pair_starts = test_calloc(pairs + 1, 4)};
-    for (uint32_t i = 0; i <= pairs; i++)
-        chunk.pair_starts[i] = i * steps;
+    for (uint32_t i = 0; i < pairs; i++)
+        chunk.pair_starts[i + 1] = chunk.pair_starts[i] + (i < long_pairs ? 50 * steps : steps);
     struct error error;
-    const struct shape shape = {gpu_kernel_find(&smallest_gpu, "int16", &error),
-                                32,
-                                32,
-                                16,
-                                .shuffles = shuffles,
-                                .cohort = 32};
-    const struct scoring scoring = built_in_scoring("BLOSUM62", 10, 2);
+    shape.kernel = gpu_kernel_find(&smallest_gpu, "int16", &error);
     const struct schedule_request request = {&chunk,
                                              .pair_count = pairs,
                                              .shape = &shape,
-                                             .scoring = &scoring,
                                              .query_length = query_length,
+                                             .highest_score = 11 * (int64_t)query_length,
+                                             .gap_extend = 2,
                                              .resident_lanes = 1 << 20,
                                              .max_work_groups = 65535,
                                              .max_segment_steps = 16384};
@@ -154,6 +149,12 @@ static struct schedule schedule_pairs(uint32_t pairs, uint32_t steps, size_t que
     assert_ok(schedule_build(&schedule, &request, &error), error);
     test_free(chunk.pair_starts);
     return schedule;
+}
+
+/* Pairs of one length, for one job in a work-group of 32 lanes. */
+static struct schedule schedule_pairs(uint32_t pairs, uint32_t steps, size_t query_length, bool shuffles)
+{
+    return schedule_of(pairs, steps, 0, query_length, (struct shape){NULL, 32, 32, 16, shuffles, .cohort = 32});
 }
 
 static void no_dispatch_has_over_65535_work_groups(void **state)
@@ -198,6 +199,33 @@ static void only_shuffles_tolerate_a_job_over_its_share(void **state)
     schedule_free(&waiting);
 }
 
+/* A query of 400 spans at most 650 steps. */
+static void few_long_pairs_are_cut_finer_than_many(void **state)
+{
+    (void)state;
+    const struct shape shape = {NULL, 32, 32, 16, true, .cohort = 32};
+    struct schedule few = schedule_of(30000, 100, 2, 400, shape), many = schedule_of(30000, 100, 3000, 400, shape);
+    assert_in_range(few.jobs[0].steps, 651, 800);
+    assert_int_equal(few.jobs[1].first_step, few.jobs[0].steps - 650);
+    assert_int_equal(many.jobs[0].steps, 1300);
+    schedule_free(&few);
+    schedule_free(&many);
+}
+
+static void long_jobs_are_dealt_out_four_to_a_work_group(void **state)
+{
+    (void)state;
+    struct schedule schedule = schedule_of(80000, 100, 12, 5000, (struct shape){NULL, 512, 32, 16, true, .cohort = 32});
+    uint64_t steps = 0;
+    for (size_t i = 0; i < schedule.job_count; i++) {
+        assert_int_equal(schedule.jobs[i].steps == 5000, i < 48 && i % 16 < 4);
+        steps += schedule.jobs[i].steps;
+    }
+    assert_int_equal(steps, 100 * (80000 + 49 * 12));
+    assert_int_equal(schedule.dispatches->parameters.long_blocks, 3);
+    schedule_free(&schedule);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,7 +238,7 @@ int main(void)
         cmocka_unit_test(too_much_local_memory_is_refused),
         cmocka_unit_test(no_dispatch_has_over_65535_work_groups),
         cmocka_unit_test(a_long_pair_is_cut_into_short_submissions_with_many_tiles),
-        cmocka_unit_test(only_shuffles_tolerate_a_job_over_its_share),
+        cmocka_unit_test(only_shuffles_tolerate_a_job_over_its_share), cmocka_unit_test(few_long_pairs_are_cut_finer_than_many), cmocka_unit_test(long_jobs_are_dealt_out_four_to_a_work_group),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

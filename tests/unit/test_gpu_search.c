@@ -26,7 +26,7 @@ struct fixture {
 static int set_up(void **state)
 {
     static struct fixture fixture;
-    const struct search_spec spec = {.query_lengths = (const long[]){100, 4000},
+    const struct search_spec spec = {.query_lengths = (const long[]){100, 7000},
                                      .query_length_count = 2,
                                      .database_size = SUBJECTS,
                                      .matrix = "BLOSUM62",

@@ -75,7 +75,7 @@ bool gpu_measure_ceiling(void *state, double *gcups, struct error *error)
         .program = program,
         .work_groups = MIN(WAVES * DIVIDE_UP(limits->resident_lanes, spec.work_group),
                            limits->max_work_groups),
-        .parameters = {.turns = 16, scores, scores},
+        .parameters = {.turns = 16, scores, scores, FIRST_HALF, SECOND_HALF},
     };
     const size_t invocations = (size_t)probe.work_groups * spec.work_group;
     double seconds;

@@ -17,6 +17,10 @@ typedef unsigned int uint;
 #define INT16_HUGE 32767
 #define FP16_HUGE 0x7800u /* the bits of 32768.0 */
 
+/* The bits of (1, 0) and (0, 1) in half precision. */
+#define FIRST_HALF 0x3c00u
+#define SECOND_HALF 0x3c000000u
+
 /* A stretch of the stream for one group of lanes. A block is the jobs of one work-group. */
 struct gpu_job {
     uint first_step;
@@ -39,12 +43,14 @@ struct gpu_dispatch {
     uint first_later_segment;
     uint long_blocks;
     uint score_limit; /* scores are capped here, and one that reaches it is not exact */
+    uint first_half, second_half; /* FIRST_HALF and SECOND_HALF */
 };
 
 /* The ceiling probe updates ROWS * STEP_COLUMNS cells in each turn. */
 struct gpu_probe {
     uint turns;
     uint first_scores, second_scores;
+    uint first_half, second_half; /* FIRST_HALF and SECOND_HALF */
 };
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "support/basics.h"
 #include "support/memory.h"
@@ -10,14 +11,18 @@ enum {
     BORDER_STEP_BYTES = 32,
     LAUNCH_STEPS = 16,       /* starting a dispatch takes about as long as this many steps */
     SUBMISSION_STEPS = 4096, /* well under any watchdog, even at a few microseconds a step */
-    SHORTEST_JOB_FILLS = 6,  /* a job's length over the turns that it takes to fill the lanes */
+    PARALLEL_LANES = 128,    /* that one compute unit steps at once */
+    SHORTEST_JOB_FILLS = 3,  /* a job's length over the turns that it takes to fill the lanes */
 };
 
-/* Lengths, as parts of the steps that each group would do if all did the same. */
-static const double JOB_SHARE = 0.5, PIECE_SHARE = 0.5, SEGMENT_SHARE = 0.75;
+/* Lengths, as parts of the steps that each group would do if all did the same. The bold one leaves
+ * no room for a device that runs more groups than we think. */
+static const double JOB_SHARE = 0.5, BOLD_JOB_SHARE = 0.85, SEGMENT_SHARE = 0.75;
 /* A job this long still ends with the rest, because it speeds up as the device empties. Without
  * shuffles it does not: barriers keep its whole work-group running beside it. */
 static const double TOLERATED_SHARE = 1.5;
+/* Of all the steps, what short pieces may do twice. */
+static const double REPEATED_PART = 0.03;
 
 struct scheduler {
     const struct schedule_request *request;
@@ -26,14 +31,16 @@ struct scheduler {
     uint32_t copies; /* a 32-bit kernel does each stretch twice, once for each subject */
     uint32_t passes;
     double groups;          /* stretches that the device works on at once */
-    uint64_t steps_left;    /* not yet in a job */
+    double share, job_share; /* of each of those, in steps; and the part of it for one job */
+uint64_t steps_left;    /* not yet in a job */
     uint32_t overlap_steps; /* no alignment spans more */
     uint32_t piece_steps;   /* a longer pair is cut into overlapping pieces */
     uint32_t segment_steps; /* a longer job takes several dispatches */
     uint32_t border_steps;
-    uint32_t long_border_steps, long_blocks, longest_job;
+    uint32_t long_border_steps, longest_job;
     double unsubmitted_steps;
 };
+
 
 static uint32_t pair_at(const struct schedule_request *request, uint32_t index)
 {
@@ -46,15 +53,14 @@ static uint32_t pair_steps(const struct schedule_request *request, uint32_t inde
     return start[1] - start[0];
 }
 
-/* An alignment earns at most the highest entry for each query row, and pays at least `extend` for
- * each column that it skips. So pieces that overlap by this much miss none. */
+/* An alignment pays at least `extend` for each column that it skips, out of what the query can
+ * earn. So pieces that overlap by this much miss none. */
 static uint32_t alignment_span_steps(const struct schedule_request *request)
 {
-    const double highest = scoring_range(request->scoring).highest;
-    const double extend = request->scoring->gap_extend;
-    if (extend == 0)
+    if (request->gap_extend == 0)
         return SEQUENCE_LENGTH_MAX;
-    const double columns = (double)request->query_length * (1 + highest / extend);
+    const double columns =
+        (double)request->query_length + (double)request->highest_score / request->gap_extend;
     return (uint32_t)fmin(ceil(columns / STEP_COLUMNS), SEQUENCE_LENGTH_MAX);
 }
 
@@ -69,19 +75,37 @@ static size_t segment_state_bytes(const struct shape *shape)
     return 2 * (2 * (size_t)shape->rows + 1) * shape->lanes * sizeof(uint32_t);
 }
 
-/* A pair that would outlast a group's fair share of the work is shortened in two ways. Pieces run
- * side by side but repeat their overlap, so they suit short queries. */
-static void choose_pieces(struct scheduler *scheduler, double share)
+/* The steps that pieces of this length would do twice. */
+static double repeated_steps(const struct scheduler *scheduler, uint32_t piece_steps)
 {
-    scheduler->overlap_steps = alignment_span_steps(scheduler->request);
-    scheduler->piece_steps = MAX(2 * scheduler->overlap_steps, shortest_job_steps(scheduler));
-    scheduler->piece_steps = MAX(scheduler->piece_steps, (uint32_t)(PIECE_SHARE * share));
+    const struct schedule_request *request = scheduler->request;
+    const uint32_t overlap = scheduler->overlap_steps;
+    uint64_t cuts = 0;
+    for (uint32_t i = 0; i < request->pair_count && pair_steps(request, i) > piece_steps; i++)
+        cuts += DIVIDE_UP(pair_steps(request, i) - piece_steps, piece_steps - overlap);
+    return (double)cuts * overlap;
+}
+
+/* A pair that would outlast a group's fair share of the work is shortened in two ways. Pieces run
+ * side by side but repeat their overlap, so they suit short queries. They are twice that overlap,
+ * or less where so few pairs are long that it costs next to nothing. */
+static void choose_pieces(struct scheduler *scheduler)
+{
+    const uint32_t overlap = scheduler->overlap_steps = alignment_span_steps(scheduler->request);
+    const uint32_t wanted = MAX((uint32_t)(scheduler->job_share * scheduler->share), shortest_job_steps(scheduler));
+    scheduler->piece_steps = MAX(2 * overlap, wanted);
+    for (uint32_t stride = overlap * 3 / 4; stride > overlap / 8 && overlap + stride >= wanted;
+         stride = stride * 3 / 4)
+        if (repeated_steps(scheduler, overlap + stride) <=
+            REPEATED_PART * (double)scheduler->steps_left)
+            scheduler->piece_steps = overlap + stride;
 }
 
 /* Segments let the passes of a long query run side by side, one segment apart. Shorter ones start
  * the last pass sooner, but refill the lanes more often and save more state. */
-static void choose_segments(struct scheduler *scheduler, double share)
+static void choose_segments(struct scheduler *scheduler)
 {
+ const double share = scheduler->share;
     const struct schedule_request *request = scheduler->request;
     const double longest = MIN(pair_steps(request, 0), scheduler->piece_steps);
     scheduler->segment_steps = request->max_segment_steps;
@@ -108,11 +132,8 @@ static bool add_job(struct scheduler *scheduler, uint32_t first_step, uint32_t s
         scheduler->border_steps += steps;
     }
     scheduler->longest_job = MAX(scheduler->longest_job, steps);
-    if (steps > scheduler->segment_steps) {
-        scheduler->long_border_steps = scheduler->border_steps;
-        scheduler->long_blocks =
-            (uint32_t)DIVIDE_UP(schedule->job_count, scheduler->jobs_per_block);
-    }
+    if (steps > scheduler->segment_steps)
+ scheduler->long_border_steps = scheduler->border_steps;
     return true;
 }
 
@@ -146,14 +167,15 @@ static uint32_t gather_pairs(const struct scheduler *scheduler, uint32_t index, 
     return count;
 }
 
-/* Each job takes half a fair share of what is left: long jobs seldom refill the lanes, and the
+/* Each job takes a part of a fair share of what is left: long jobs seldom refill the lanes, and the
  * short ones at the end let all groups finish together. */
 static bool cut_jobs(struct scheduler *scheduler, struct error *error)
 {
+    
     const struct schedule_request *request = scheduler->request;
     for (uint32_t index = 0; index < request->pair_count;) {
         const uint32_t pair = pair_at(request, index);
-        const double wanted = fmax(JOB_SHARE * (double)scheduler->steps_left / scheduler->groups,
+        const double wanted = fmax(scheduler->job_share * (double)scheduler->steps_left / scheduler->groups,
                                    shortest_job_steps(scheduler));
         uint32_t steps = pair_steps(request, index);
         if (steps > scheduler->piece_steps) {
@@ -167,6 +189,40 @@ static bool cut_jobs(struct scheduler *scheduler, struct error *error)
         }
         scheduler->steps_left -= steps;
     }
+    return true;
+}
+
+/* Counts the jobs up to the last that is longer than this. */
+static size_t jobs_to_last_over(const struct schedule *schedule, double steps)
+{
+    size_t count = schedule->job_count;
+    while (count > 0 && schedule->jobs[count - 1].steps <= steps)
+        count--;
+    return count;
+}
+
+/* A work-group of long jobs would take them all at a full unit's pace. So each gets only as many
+ * as a unit runs side by side, and shorter ones for the rest, which soon leave the unit to those.
+ */
+static bool spread_long_jobs(struct scheduler *scheduler, struct error *error)
+{
+    struct schedule *schedule = scheduler->schedule;
+    const struct shape *shape = scheduler->request->shape;
+    if (shape->cohort == shape->work_group || shape->work_group % PARALLEL_LANES != 0)
+        return true;
+    const size_t hand = PARALLEL_LANES / shape->lanes, size = scheduler->jobs_per_block;
+    const size_t long_jobs = jobs_to_last_over(schedule, fmin(scheduler->segment_steps, scheduler->share));
+    const size_t blocks = MIN(DIVIDE_UP(long_jobs, hand), schedule->job_count / size);
+    
+
+    struct gpu_job *sorted = allocate(blocks * size, sizeof *sorted, error);
+    if (!sorted)
+        return false;
+    memcpy(sorted, schedule->jobs, blocks * size * sizeof *sorted);
+    for (size_t i = 0; i < blocks * size; i++)
+        schedule->jobs[i / hand % blocks * size + i / hand / blocks * hand + i % hand] = sorted[i];
+    free(sorted);
+    
     return true;
 }
 
@@ -219,8 +275,10 @@ static bool order_tiles(struct scheduler *scheduler, struct error *error)
     const uint32_t blocks = (uint32_t)(scheduler->schedule->job_count / scheduler->jobs_per_block);
     struct gpu_dispatch next = {.passes = passes,
                                 .segment_steps = scheduler->segment_steps,
-                                .long_blocks = scheduler->long_blocks,
-                                .score_limit = scheduler->request->score_limit};
+                                .long_blocks = (uint32_t)DIVIDE_UP(jobs_to_last_over(scheduler->schedule, scheduler->segment_steps), scheduler->jobs_per_block),
+                                .score_limit = scheduler->request->score_limit,
+                                .first_half = FIRST_HALF,
+                                .second_half = SECOND_HALF};
 
     for (; next.diagonal < passes + segments - 1; next.diagonal++) {
         const bool has_first_segment = next.diagonal < passes;
@@ -238,6 +296,7 @@ static bool order_tiles(struct scheduler *scheduler, struct error *error)
 bool schedule_build(struct schedule *schedule, const struct schedule_request *request,
                     struct error *error)
 {
+    
     const struct shape *shape = request->shape;
     struct scheduler scheduler = {
         .request = request,
@@ -245,17 +304,18 @@ bool schedule_build(struct schedule *schedule, const struct schedule_request *re
         .jobs_per_block = shape->work_group / shape->lanes,
         .copies = shape->kernel->subjects == 1 ? 2 : 1,
         .passes = shape_passes(shape, request->query_length),
+ .job_share = request->fills_exactly ? BOLD_JOB_SHARE : JOB_SHARE,
     };
     scheduler.groups = fmax((double)request->resident_lanes / shape->lanes / scheduler.copies, 1);
     for (uint32_t i = 0; i < request->pair_count; i++)
         scheduler.steps_left += pair_steps(request, i);
-    const double share = (double)scheduler.steps_left / scheduler.groups;
-    choose_pieces(&scheduler, share);
-    choose_segments(&scheduler, share);
+    scheduler.share = (double)scheduler.steps_left / scheduler.groups;
+ choose_pieces(&scheduler);
+ choose_segments(&scheduler);
 
     schedule->job_count = schedule->dispatch_count = 0;
     if (!cut_jobs(&scheduler, error) || !close_blocks(&scheduler, error) ||
-        !order_tiles(&scheduler, error))
+        !spread_long_jobs(&scheduler, error) || !order_tiles(&scheduler, error))
         return false;
 
     const size_t saved_segments = DIVIDE_UP(scheduler.long_border_steps, scheduler.segment_steps);

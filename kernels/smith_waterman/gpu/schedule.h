@@ -1,5 +1,5 @@
-/* Cuts a chunk's stream into jobs and orders their tiles into dispatches. A schedule depends on
- * the shape and the query's length, never on its residues. */
+/* Cuts a chunk's stream into jobs and orders their tiles into dispatches. Of the query, a
+ * schedule knows only the length and the highest score. */
 #pragma once
 
 #include "kernels/smith_waterman/gpu/layout.h"
@@ -11,10 +11,12 @@ struct schedule_request {
     const uint32_t *pairs; /* rising; NULL means all of the chunk's */
     uint32_t pair_count;
     const struct shape *shape;
-    const struct scoring *scoring;
     size_t query_length;
+    int64_t highest_score; /* that the query can reach */
+    int32_t gap_extend;
     uint32_t score_limit;
     uint32_t resident_lanes;
+    bool fills_exactly; /* the program is known to have that many, and no more */
     uint32_t max_work_groups;
     uint32_t max_segment_steps;
 };

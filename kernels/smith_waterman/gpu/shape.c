@@ -6,7 +6,8 @@
 #include "support/basics.h"
 
 enum {
-    ENTRY_BYTES = 16,
+    TURN_OVERHEAD_ROWS = 5, /* all else in a turn takes as long as so many rows */
+ENTRY_BYTES = 16,
     EDGE_BYTES = 36, /* of local memory for each invocation, where there are no shuffles */
 };
 
@@ -34,12 +35,13 @@ static uint32_t default_work_group(const struct device_info *device)
 }
 
 /* The most rows that stay in registers. */
-static uint32_t rows_without_spills(const struct device_info *device, uint32_t work_group)
+static uint32_t rows_without_spills(const struct device_info *device, const struct shape *shape)
 {
+ const uint32_t work_group = shape->work_group;
     if (device->is_software)
         return 8;
     if (device->vendor_id == VENDOR_NVIDIA)
-        return work_group > 512 ? 12 : 30;
+        return work_group > 512 ? 12 : 30 + shape->kernel->spare_rows;
     return work_group > 512 ? 8 : 16;
 }
 
@@ -50,9 +52,9 @@ static double estimate_cost(const struct device_info *device, const struct shape
     if (device->is_software) /* one shape for all queries: compiling takes seconds there */
         return fabs(log2(shape->lanes / 8.0)) + 1.0 / shape->rows;
 
-    const double turn_overhead_rows = shape->shuffles ? 3 : 5;
+    
     const uint32_t passes = shape_passes(shape, request->query_length);
-    double cost = (double)passes * shape->lanes * (shape->rows + turn_overhead_rows);
+    double cost = (double)passes * shape->lanes * (shape->rows + TURN_OVERHEAD_ROWS);
     if (shape->lanes < 8) /* two groups then share the banks of local memory */
         cost *= 1.2;
     if (passes > 1) /* narrow groups make the longest subjects outlast the rest of a pass */
@@ -61,6 +63,13 @@ static double estimate_cost(const struct device_info *device, const struct shape
         cost *= fmax(1, (double)local_bytes(shape, request->letters) / shape->work_group /
                             device->local_bytes_per_lane);
     return shape->shuffles ? cost : cost * 1.2;
+}
+
+/* Each shape is a program to compile, so queries share a few. One pass pads the most, and has a
+ * finer choice. */
+static bool is_common(const struct shape *shape, size_t query_length)
+{
+    return shape->rows % 4 == 0 || (shape->rows % 6 == 0 && shape_passes(shape, query_length) == 1);
 }
 
 static bool check_request(const struct device_info *device, const struct shape_request *request,
@@ -100,12 +109,14 @@ bool shape_choose(const struct device_info *device, const struct shape_request *
     const uint32_t first_lanes = MAX(request->lanes, 1), first_rows = MAX(request->rows, 2);
     const uint32_t last_lanes = request->lanes ? request->lanes : LANES_MAX;
     const uint32_t last_rows =
-        request->rows ? request->rows : rows_without_spills(device, trial.work_group);
+        request->rows ? request->rows : rows_without_spills(device, &trial);
     double best_cost = INFINITY;
     uint32_t least_bytes = UINT32_MAX;
     for (trial.lanes = first_lanes; trial.lanes <= last_lanes; trial.lanes *= 2)
         for (trial.rows = first_rows; trial.rows <= last_rows; trial.rows += 2) {
-            trial.shuffles = request->may_shuffle && can_shuffle(device, &trial);
+            if (trial.rows > first_rows && trial.rows < last_rows && !is_common(&trial, request->query_length))
+ continue;
+trial.shuffles = request->may_shuffle && can_shuffle(device, &trial);
             trial.cohort = trial.shuffles && !device->shuffles_need_even_loops
                                ? device->shuffle_width
                                : trial.work_group;

@@ -105,8 +105,7 @@ static bool build_stage(struct gpu_state *gpu, struct stage *stage, bool segment
 /* A query too short to overflow needs none. */
 static bool prepare_rescoring(struct gpu_state *gpu, struct error *error)
 {
-    const int64_t highest_score = (int64_t)gpu->query_length * scoring_range(gpu->scoring).highest;
-    if (highest_score < gpu->first.score_limit) {
+    if (gpu->highest_score < gpu->first.score_limit) {
         gpu->rescoring.program = NULL;
         return true;
     }
@@ -125,10 +124,13 @@ bool gpu_schedule(struct gpu_state *gpu, struct stage *stage, struct schedule_re
 {
     struct compute *compute = gpu->compute;
     work.shape = &stage->shape;
-    work.scoring = gpu->scoring;
+    work.gap_extend = gpu->scoring->gap_extend;
     work.query_length = gpu->query_length;
     work.score_limit = (uint32_t)stage->score_limit;
-    work.resident_lanes = compute->device.resident_lanes;
+    work.resident_lanes =
+        compute->device.resident_lanes;
+ work.fills_exactly = compute->device.vendor_id == VENDOR_NVIDIA && stage->shape.shuffles;
+    work.highest_score = gpu->highest_score;
     work.max_work_groups = compute->device.max_work_groups;
     work.max_segment_steps = gpu->max_segment_steps;
     stage->jobs_of = NULL;
@@ -222,6 +224,26 @@ static void explain_fallback(const struct gpu_state *gpu, const struct gpu_kerne
                                        : "these settings do not suit the device's sub-groups");
 }
 
+/* That of a subject which has the best partner of every residue. */
+static int64_t highest_score(const struct task *task)
+{
+    const struct search *search = task->input->data;
+    const struct scoring *scoring = &search->scoring;
+    int32_t best[MATRIX_STRIDE] = {0};
+    for (int row = 0; row < scoring->letter_count; row++)
+        for (int column = 0; column < scoring->letter_count; column++)
+            best[row] = MAX(best[row], scoring->matrix[row][column]);
+
+    const struct sequence_set *strands[] = {&search->queries, &search->reverse_queries};
+    int64_t sums[2] = {0};
+    for (int strand = 0; strand < (search->both_strands ? 2 : 1); strand++) {
+        const struct sequence query = sequence_at(strands[strand], task->index);
+        for (size_t i = 0; i < query.length; i++)
+            sums[strand] += best[query.residues[i]];
+    }
+    return MAX(sums[0], sums[1]);
+}
+
 static bool configure(void *state, const struct task *task, struct settings *settings,
                       struct error *error)
 {
@@ -231,6 +253,7 @@ static bool configure(void *state, const struct task *task, struct settings *set
     if (!kernel)
         return false;
     gpu->query_length = task->size;
+    gpu->highest_score = highest_score(task);
     gpu->all_in_32_bits = gpu_kernel_limit(kernel, gpu->scoring) == 0;
 
     int *tunables = settings->tunables;

@@ -25,6 +25,7 @@ struct gpu_state {
     const struct scoring *scoring;
 
     size_t query_length;
+    int64_t highest_score; /* that the query can reach */
     struct stage first, rescoring;
     bool all_in_32_bits; /* the costs were too large for the kernel that was asked for */
     struct stage_plan {

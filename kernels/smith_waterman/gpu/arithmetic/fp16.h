@@ -2,7 +2,7 @@
  * clamp a sum to [0, 1] for nothing. */
 
 #define SUBJECTS 2
-#define SCORES_PER_WORD 1
+#define SCORES_PER_WORD 2
 #define cells half2
 #define from_bits as_half2
 #define to_bits half2_bits
@@ -17,11 +17,16 @@ FUNCTION int score_of(cells value, int subject)
     return CAST(int, min(CAST(float, subject == 0 ? value.x : value.y), 1.0f) * 2048.0f);
 }
 
-/* With one score in a word of the profile, one integer multiply-add joins the two subjects'.
- * Picking halves out of words costs NVIDIA's Vulkan compiler more, and on the maxima's pipe. */
-FUNCTION cells add_score(cells diagonal, uint first, uint second, int part)
+/* Multiplications by (1, 0) and (0, 1) join the two subjects' scores. If NVIDIA's Vulkan compiler
+ * saw those factors, it would use permutes instead, on the pipe that the maxima need. */
+#define add_score(diagonal, first, second, part)                                                   \
+    add_halves(diagonal, from_bits(first), from_bits(second), part,                                \
+               from_bits(hidden_constant(first_half, FIRST_HALF)),                                 \
+               from_bits(hidden_constant(second_half, SECOND_HALF)))
+FUNCTION cells add_halves(cells sum, cells a, cells b, int part, cells first_half, cells second_half)
 {
-    return diagonal + from_bits(second * 0x10000u + first);
+    sum = both(part == 0 ? a.x : a.y) * first_half + sum;
+    return both(part == 0 ? b.x : b.y) * second_half + sum;
 }
 
 /* `b` is never negative, so fabs() changes nothing. It keeps NVIDIA's Vulkan compiler from joining

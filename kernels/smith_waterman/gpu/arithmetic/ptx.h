@@ -38,7 +38,6 @@ FUNCTION uint spread(uint word, int part)
  * an add are as many instructions, but the permute would compete with the maxima for their pipe. */
 FUNCTION uint add_halves(uint sum, uint first, uint second, int part)
 {
-    const uint one = 0x3c00;
-    sum = multiply_add(spread(first, part), one, sum);
-    return multiply_add(spread(second, part), one << 16, sum);
+    sum = multiply_add(spread(first, part), FIRST_HALF, sum);
+    return multiply_add(spread(second, part), SECOND_HALF, sum);
 }
