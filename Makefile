@@ -17,18 +17,20 @@ WITH_OPENCL ?= $(call installed,OpenCL)
 WITH_VULKAN ?= $(if $(shell command -v glslangValidator),$(call installed,vulkan),0)
 WITH_PAPI ?= $(call installed,papi)
 WITH_PARASAIL ?= $(call installed,parasail-1)
-OPTIONAL := OPENCL VULKAN PAPI PARASAIL
+WITH_CFITSIO ?= $(call installed,cfitsio)
+OPTIONAL := OPENCL VULKAN PAPI PARASAIL CFITSIO
 $(foreach part,$(OPTIONAL),$(eval WITH_$(part) := $(WITH_$(part))))
 if_with = $(if $(filter 1,$(WITH_$(1))),$(2),$(3))
 
-# Optional libraries give only their headers: the program loads them when it runs. Two are known by
+# Optional libraries give only their headers: the program loads them when it runs. Some are known by
 # names that change with their version.
 LINKED := libcjson zlib
 PACKAGES := $(LINKED) libxxhash $(call if_with,OPENCL,OpenCL) $(call if_with,VULKAN,vulkan) \
-            $(call if_with,PAPI,papi) $(call if_with,PARASAIL,parasail-1)
+            $(call if_with,PAPI,papi) $(call if_with,PARASAIL,parasail-1) $(call if_with,CFITSIO,cfitsio)
 soname = $(shell objdump -p $(shell $(PKG_CONFIG) --variable=libdir $(1))/$(2) | sed -n 's/ *SONAME *//p')
 SONAMES := $(call if_with,PAPI,-DPAPI_LIBRARY=\"$(call soname,papi,libpapi.so)\") \
-           $(call if_with,PARASAIL,-DPARASAIL_LIBRARY=\"$(call soname,parasail-1,libparasail.so)\")
+           $(call if_with,PARASAIL,-DPARASAIL_LIBRARY=\"$(call soname,parasail-1,libparasail.so)\") \
+           $(call if_with,CFITSIO,-DCFITSIO_LIBRARY=\"$(call soname,cfitsio,libcfitsio.so)\")
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
             -Wformat=2 -Wno-format-truncation -Wundef -Wvla -Wno-unknown-warning-option \
             $(if $(WERROR),-Werror)

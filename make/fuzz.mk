@@ -7,7 +7,7 @@
 
 FUZZ_CC ?= clang
 FUZZ_FLAGS ?= -seed=1 -runs=10000
-FUZZ_TARGETS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
+FUZZ_TARGETS := $(basename $(notdir $(filter-out $(LEFT_OUT),$(wildcard tests/fuzz/*.c))))
 FUZZ_SANITIZERS := address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 # Beside tests/fuzz/seeds/TARGET.
@@ -31,7 +31,8 @@ fuzz-%: fuzzers
 	@echo "FUZZ $*: $$(tail -n 1 $(BUILD)/fuzz/$*.log)"
 
 # Only the readers are built. The linker drops their other functions, and with them the backends.
-FUZZED := $(wildcard support/*.c workloads/*.c workloads/*/*.c harness/results/*.c) \
+FUZZED := $(filter-out $(LEFT_OUT),\
+              $(wildcard support/*.c workloads/*.c workloads/*/*.c harness/results/*.c)) \
           $(addprefix harness/,devices/axes.c devices/selection.c devices/target.c devices/tuning.c \
                                sweep/options.c) kernels/settings.c
 

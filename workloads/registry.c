@@ -1,5 +1,6 @@
 #include "workloads/workload.h"
 
 extern const struct workload smith_waterman_workload;
+extern const struct workload clean_workload;
 
-const struct workload *const workloads[] = {&smith_waterman_workload, NULL};
+const struct workload *const workloads[] = {&smith_waterman_workload, &clean_workload, NULL};

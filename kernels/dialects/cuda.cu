@@ -14,8 +14,11 @@ typedef unsigned int uint;
 #define UNROLL _Pragma("unroll")
 #define CAST(type, value) ((type)(value))
 #define TYPE_NAME(name)
+#define as_float same_bits<float>
+#define float_bits same_bits<uint>
 
 #define INOUT_ARRAY(type, name, count) type *name
+#define INPUT_ARRAY(type, name) const type *name
 #define GLOBAL_ARRAY(type, name) type *name
 #define LOCAL_ARRAY(type, name) type *name
 #define PASS(name) name

@@ -22,9 +22,11 @@
 #define make_short2(x, y) ((short2)((short)(x), (short)(y)))
 #define short2_bits as_uint
 #define half2_bits as_uint
+#define float_bits as_uint
 
 /* Arrays as parameters. A buffer or a local array is handed over as PASS(name). */
 #define INOUT_ARRAY(type, name, count) type *name
+#define INPUT_ARRAY(type, name) global const type *name
 #define GLOBAL_ARRAY(type, name) global type *name
 #define LOCAL_ARRAY(type, name) local type *name
 #define PASS(name) name

@@ -24,6 +24,8 @@ layout(constant_id = 1) const int WORK_GROUP = 1;
 #define as_half2 unpackFloat2x16
 #define short2_bits(pair) uint(packInt2x16(pair))
 #define half2_bits packFloat2x16
+#define as_float uintBitsToFloat
+#define float_bits floatBitsToUint
 
 #define fabs abs
 
@@ -34,6 +36,7 @@ layout(constant_id = 1) const int WORK_GROUP = 1;
 
 /* Buffers and local arrays are global in GLSL, so their parameters only hold a place. */
 #define INOUT_ARRAY(type, name, count) inout type name[count]
+#define INPUT_ARRAY(type, name) int name##_is_global
 #define GLOBAL_ARRAY(type, name) int name##_is_global
 #define LOCAL_ARRAY(type, name) int name##_is_global
 #define PASS(name) 0

@@ -61,7 +61,7 @@ backends_that_ran() {
 
 @test "a clone built by clang with no optional library says what it lacks, and runs" {
     build -C clone install PREFIX="$PWD/my prefix" CC=clang \
-        WITH_OPENCL=0 WITH_VULKAN=0 WITH_PAPI=0 WITH_PARASAIL=0
+        WITH_OPENCL=0 WITH_VULKAN=0 WITH_PAPI=0 WITH_PARASAIL=0 WITH_CFITSIO=0
     rm -rf clone
 
     run -1 grep -iE 'opencl|vulkan|papi|parasail' <(ldd 'my prefix/bin/swbench')
