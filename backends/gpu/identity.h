@@ -1,4 +1,4 @@
-/* What OpenCL and Vulkan must say alike of a device, so that one GPU is recognised under both. */
+/* What every API must say alike of a device, so that one GPU is recognised under all. */
 #pragma once
 
 #include "backends/gpu/compute.h"
