@@ -235,8 +235,8 @@ static bool send_shipment(struct vector_state *state, const struct pass *pass,
 static bool run_shipment(struct vector_state *state, const struct pass *pass,
                          struct shipment shipment, struct error *error)
 {
-    const struct vector_parameters parameters = {ERRAND_SEARCH, pass->width,
-                                                 (uint32_t)item_bytes(pass->rows_bytes)};
+    const struct vector_parameters parameters = {
+        ERRAND_SEARCH, pass->width, .item_bytes = (uint32_t)item_bytes(pass->rows_bytes)};
     const size_t work_items = MIN((size_t)state->searcher.engine.threads, shipment.count);
     if (!send_shipment(state, pass, shipment, error))
         return false;

@@ -10,16 +10,13 @@
 enum errand {
     ERRAND_SEARCH,
     ERRAND_DESCRIBE, /* the first score is the size of the program's vectors */
-    ERRAND_SPIN,     /* SPIN_TURNS of ceiling.h; the first score is the cells of one turn */
-};
-
-enum {
-    SPIN_TURNS = 1 << 18 /* a millisecond or two */
+    ERRAND_SPIN,     /* `turns` of ceiling.h; the first score is one work-item's cells */
 };
 
 struct vector_parameters {
     uint32_t errand, width;
     uint32_t item_bytes; /* of scratch space for each work-item */
+    uint32_t turns;
 };
 
 struct shipment_header {

@@ -46,31 +46,10 @@ OUT_OF_LINE void run_batch(const struct batch_query *query, struct subject_batch
         score_batch(query, batch, rows, scores, WIDTH_16);
 }
 
-OUT_OF_LINE uint32_t spin(size_t turns, global void *sink, enum width width)
+OUT_OF_LINE void search(global struct shipment_header *shipment,
+                        global const struct shipped_query *query, global const uint8_t *database,
+                        global void *rows, global uint32_t *scores, enum width width)
 {
-    const uint64_t cells = width == WIDTH_8    ? spin_cells(turns, sink, WIDTH_8)
-                           : width == WIDTH_16 ? spin_cells(turns, sink, WIDTH_16)
-                                               : spin_cells(turns, sink, WIDTH_32);
-    return (uint32_t)(cells / turns);
-}
-
-kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
-run(global struct shipment_header *shipment, global const struct shipped_query *query,
-    global const uint8_t *database, global uint8_t *scratch, global uint32_t *scores,
-    struct vector_parameters parameters)
-{
-    if (parameters.errand == ERRAND_DESCRIBE) {
-        scores[0] = VECTOR_BYTES;
-        return;
-    }
-    global void *rows = scratch + get_group_id(0) * parameters.item_bytes;
-    if (parameters.errand == ERRAND_SPIN) {
-        const uint32_t cells = spin(SPIN_TURNS, rows, (enum width)parameters.width);
-        if (get_group_id(0) == 0)
-            scores[0] = cells;
-        return;
-    }
-
     struct batch_query unpacked;
     unpack_batch(query, &unpacked);
     global const struct vector_job *jobs = (global const struct vector_job *)(shipment + 1);
@@ -82,7 +61,28 @@ run(global struct shipment_header *shipment, global const struct shipped_query *
         if (job.subject_count == 0)
             scores[job.first_score] = run_pair(query, letters, job.length, rows);
         else
-            run_batch(&unpacked, batch, rows, scores + job.first_score,
-                      (enum width)parameters.width);
+            run_batch(&unpacked, batch, rows, scores + job.first_score, width);
     }
+}
+
+OUT_OF_LINE uint64_t spin(size_t turns, global void *sink, enum width width)
+{
+    return width == WIDTH_8    ? spin_cells(turns, sink, WIDTH_8)
+           : width == WIDTH_16 ? spin_cells(turns, sink, WIDTH_16)
+                               : spin_cells(turns, sink, WIDTH_32);
+}
+
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
+run(global struct shipment_header *shipment, global const struct shipped_query *query,
+    global const uint8_t *database, global uint8_t *scratch, global uint32_t *scores,
+    struct vector_parameters parameters)
+{
+    global void *rows = scratch + get_group_id(0) * parameters.item_bytes;
+    const enum width width = (enum width)parameters.width;
+    if (parameters.errand == ERRAND_SEARCH)
+        search(shipment, query, database, rows, scores, width);
+    else if (parameters.errand == ERRAND_SPIN)
+        atomic_xchg(scores, (uint32_t)spin(parameters.turns, rows, width));
+    else
+        scores[0] = VECTOR_BYTES;
 }

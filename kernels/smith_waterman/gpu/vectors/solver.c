@@ -9,7 +9,8 @@
 #include "support/memory.h"
 
 enum {
-    SPIN_ROUNDS = 40 /* many and short, so that one of them runs undisturbed */
+    SPIN_ROUNDS = 40,    /* many and short, so that one of them runs undisturbed */
+    SPIN_TURNS = 100000, /* a millisecond or two */
 };
 
 static const char NAME[] = "vectors";
@@ -142,7 +143,7 @@ static bool measure_ceiling(void *opaque, double *gcups, struct error *error)
 {
     struct vector_state *state = opaque;
     const struct vector_parameters parameters = {
-        ERRAND_SPIN, narrowest_width(state->searcher.scoring), VECTOR_BYTES_MAX};
+        ERRAND_SPIN, narrowest_width(state->searcher.scoring), VECTOR_BYTES_MAX, SPIN_TURNS};
     const size_t work_items = (size_t)state->searcher.engine.threads;
     *gcups = 0;
     for (int round = 0; round < SPIN_ROUNDS; round++) {
@@ -152,7 +153,7 @@ static bool measure_ceiling(void *opaque, double *gcups, struct error *error)
         if (!cells)
             return false;
         const double seconds = state->kernel_s > 0 ? state->kernel_s : now_s() - start_s;
-        *gcups = fmax(*gcups, (double)*cells * SPIN_TURNS * (double)work_items / seconds / 1e9);
+        *gcups = fmax(*gcups, (double)*cells * (double)work_items / seconds / 1e9);
     }
     return true;
 }
