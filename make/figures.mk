@@ -1,7 +1,20 @@
-# The gnuplot scripts, and the style sheet and script of the HTML report.
+# The gnuplot scripts, and the style sheet and scripts of the HTML report.
 ASSETS += $(wildcard plots/*.gp harness/present/report/*.css harness/present/report/*.js)
 
-.PHONY: figures
+.PHONY: figures test-browser test-latex lint-scripts
+
+# The Python on the PATH may lack Debian's packages.
+test-browser: $(BUILD)/swbench
+	BUILD=$(abspath $(BUILD)) /usr/bin/python3 -B tests/browser/test_page.py $(CASES)
+
+test-latex: $(BUILD)/swbench
+	BUILD=$(abspath $(BUILD)) bats --print-output-on-failure tests/latex
+
+# A Node.js that is not Debian's must be told where ESLint's modules are.
+lint: lint-scripts
+lint-scripts:
+	NODE_PATH=/usr/share/nodejs eslint --format unix $$(find harness -name '*.js')
+	flake8 --max-line-length=105 $$(find tests -name '*.py')
 
 # Redraws the figures that the manual shows from the published results.
 figures: $(BUILD)/swbench

@@ -24,7 +24,7 @@ install: $(BUILD)/swbench $(BUILD)/help.man $(BUILD)/help.bash
 	install -D -m 644 -t $(INSTALLED_DATA) results/schema.json
 	install -D -t $(INSTALLED_DATA) scripts/fetch-swissprot.sh
 	install -D -t $(INSTALLED_DATA)/slurm scripts/slurm/*.sh
-	install -D -m 644 -t $(INSTALLED_DOCS) $(wildcard *.md) LICENSE
+	install -D -m 644 -t $(INSTALLED_DOCS) $(wildcard *.md) CITATION.cff LICENSE
 	install -D -m 644 -t $(INSTALLED_DOCS)/docs docs/*.md
 	install -D -m 644 -t $(INSTALLED_DOCS)/plots/study plots/study/*.svg
 	install -D -m 644 -t $(INSTALLED_DOCS)/plots/cpu plots/cpu/*.svg

@@ -8,17 +8,17 @@ panels = |panel_title|
 named = exists("device_name") ? devices : 0
 lines = |line_panel|
 backends = sum [l = 1:lines] (line_panel[l] == 1)
-columns = devices > 14 ? 1 : panels
+columns = devices > 14 || is_narrow ? 1 : panels
 cell_width = (width - 2 * margin) / columns
 axis_room = 46
 metric_room = 36
 plot_width = cell_width - axis_room - metric_room
 plot_height = 150
 box_height = 12
-legend_height = 20
+legend_height = is_narrow ? 32 : 20
 cell_height = 16 + plot_height + 34 + backends * box_height + 10
 
-key_columns = named > 3 && (sum [d = 1:named] (strlen(device_name[d]) > 60)) == 0 ? 2 : 1
+key_columns = !is_narrow && named > 3 && (sum [d = 1:named] (strlen(device_name[d]) > 60)) == 0 ? 2 : 1
 key_rows = ceil(1. * named / key_columns)
 key_top = top + legend_height + cell_height * ceil(1. * panels / columns)
 key_width = (width - 2 * margin) / key_columns
@@ -37,9 +37,10 @@ do for [d = 1:named] {
 }
 set arrow from screen sx(margin), sy(top + 5) to screen sx(margin + 22), sy(top + 5) nohead linewidth 1.5
 set label "efficiency on the device" at screen sx(margin + 26), sy(top + 5)
-set arrow from screen sx(margin + 130), sy(top + 5) to screen sx(margin + 152), sy(top + 5) nohead \
-    dashtype dashes
-set label "Pennycook's metric over the devices so far" at screen sx(margin + 156), sy(top + 5)
+x = is_narrow ? margin : margin + 130
+y = is_narrow ? top + 17 : top + 5
+set arrow from screen sx(x), sy(y) to screen sx(x + 22), sy(y) nohead dashtype dashes
+set label "Pennycook's metric ".(width < 220 ? "" : "over the devices ")."so far" at screen sx(x + 26), sy(y)
 
 do for [b = 1:lines] {
     set style line b linecolor rgb colour(line_colour[b]) linewidth 1.5 \
@@ -57,7 +58,7 @@ do for [p = 1:panels] {
     right = left + axis_room + plot_width
     eval place(left + axis_room, upper + 16, right, lower)
 
-    set label panel_title[p] at screen sx(left), sy(upper + 5) font bold(8)
+    set label panel_title[p] at screen sx(left), sy(upper + 5) font bold(least(8, cell_width / 28))
     set label "Efficiency (%)" at screen sx(left + 12), sy(lower - plot_height / 2) center rotate by 90
     set label "Number of devices" at screen sx(right - plot_width / 2), sy(lower + 21) center
     set label "Metric" at screen sx(right + 4), sy(lower + 27) font regular(7) textcolor rgb muted
@@ -78,7 +79,7 @@ do for [p = 1:panels] {
             set object rectangle from first rank - 0.47, screen sy(y - box_height / 2 + 0.6) \
                 to first rank + 0.47, screen sy(y + box_height / 2 - 0.6) noclip \
                 fillcolor rgb colour(line_colour[b]) fillstyle solid noborder
-            set label letter(DEVICE_max) at first rank, screen sy(y) center front font bold(7) textcolor rgb "white"
+            set label letter(DEVICE_max) at first rank, screen sy(y) center front font bold(7) textcolor rgb fixed_white
         }
     }
 

@@ -4,7 +4,7 @@
 # panel_note; for each lasting change, step_panel, step_commit and step_percent.
 
 panels = |panel_title|
-columns = least(panels, 2)
+columns = fitting_columns(least(panels, 2))
 cell_width = (width - 2 * margin) / columns
 axis_room = 42
 title_height = 40

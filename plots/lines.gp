@@ -7,17 +7,19 @@
 
 panels = |panel_title|
 if (!exists("most_columns")) { most_columns = panels == 4 ? 2 : 3 }
-columns = least(panels, most_columns)
+columns = fitting_columns(least(panels, most_columns))
 cell_width = (width - 2 * margin) / columns
-plot_height = columns == 1 ? 200 : columns == 2 ? 135 : 100
+is_small = cell_width < 200
+plot_height = is_small ? 100 : cell_width < 400 ? 135 : 200
 axis_room = 38
 gutter = 14
-if (columns == 3) { point_size = 0.75 * point_size }
+if (is_small) { point_size = 0.75 * point_size }
 
 title_lines = 1
 note_lines = 0
 do for [p = 1:panels] {
     panel_title[p] = wrap(panel_title[p], characters_in(cell_width - 14, 8.3), 3)
+    panel_note[p] = wrap(panel_note[p], characters_in(cell_width, 7), 2)
     title_lines = most(title_lines, line_count(panel_title[p]))
     note_lines = most(note_lines, line_count(panel_note[p]))
 }
@@ -29,6 +31,7 @@ cell_height = title_height + plot_height + 36
 lines = |line_panel|
 array key_x[lines]
 array key_y[lines]
+key_text(l) = shorten(line_label[l], characters_in(width - margin - 36, 8))
 array is_first[lines]
 do for [l = 1:lines] {
     k = 1
@@ -41,7 +44,7 @@ next_x = margin
 legend_height = 13
 do for [c = 1:last_colour] for [l = 1:lines] {
     if (line_colour[l] == c && is_first[l]) {
-        key_width = 36 + text_width(shorten(line_label[l], 100), 8)
+        key_width = 36 + text_width(key_text(l), 8)
         if (next_x > margin && next_x + key_width > width) {
             next_x = margin
             legend_height = legend_height + 12
@@ -56,14 +59,14 @@ body_height = legend_height + 6 + cell_height * ceil(1. * panels / columns)
 eval open_figure
 
 do for [l = 1:lines] {
-    set style line l linecolor rgb colour(line_colour[l]) linewidth (columns == 3 ? 1.2 : 1.5) \
+    set style line l linecolor rgb colour(line_colour[l]) linewidth (is_small ? 1.2 : 1.5) \
         pointtype marker(line_marker[l], line_dashed[l]) pointsize point_size
     if (line_dashed[l]) { set style line l dashtype dashes }
     if (is_first[l]) {
         set arrow from screen sx(key_x[l]), sy(key_y[l]) to screen sx(key_x[l] + 22), sy(key_y[l]) \
             nohead linestyle l
         set label "" at screen sx(key_x[l] + 11), sy(key_y[l]) point linestyle l front
-        set label shorten(line_label[l], 100) at screen sx(key_x[l] + 26), sy(key_y[l])
+        set label key_text(l) at screen sx(key_x[l] + 26), sy(key_y[l])
     }
 }
 
@@ -82,7 +85,7 @@ do for [p = 1:panels] {
     }
     stats data using ($1 == p ? $2 : NaN) name "X" nooutput
 
-    if (panel_is_log[p] || Y_max > log_factor * Y_min) {
+    if (panel_is_log[p] || Y_max > line_log_factor * Y_min) {
         set logscale y
         set yrange [LOW_min / 1.6:HIGH_max * 1.4]
         set ytics ()
@@ -91,7 +94,7 @@ do for [p = 1:panels] {
     } else {
         set yrange [0:HIGH_max * 1.07]
         set ytics ()
-        set ytics tic_step(HIGH_max, columns == 1 ? 8 : 6)
+        set ytics tic_step(HIGH_max, plot_height > 150 ? 8 : 6)
         scale_note = ""
     }
 
@@ -105,8 +108,8 @@ do for [p = 1:panels] {
     if (x_base == 2) {
         set for [i = 0:20:doubling_width < 17 ? 2 : 1] xtics add (2**i)
     } else {
-        set for [i = 0:8] for [m in doubling_width < 14 ? "1" : doubling_width < 21 ? "1 3" : "1 2 5"] \
-            xtics add (m * 10**i)
+        set for [i = 0:12] for [m in doubling_width < 14 ? "1" : doubling_width < 21 ? "1 3" : "1 2 5"] \
+            xtics add (tic_text(m * 10.**i) m * 10.**i)
     }
 
     left = margin + cell_width * ((p - 1) % columns)

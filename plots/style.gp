@@ -1,13 +1,14 @@
-# What all figures share. Lengths are in points, from the top left corner; a figure is 7 inches
-# wide, the text width of a two-column paper.
+# What all figures share. Lengths are in points, from the top left corner; unless width is set, a
+# figure is 7 inches wide, the text width of a two-column paper.
 #
-# Takes: image_format ("svg", "png" or "pdf") and, if they are set, image_name, title, subtitle,
-# warning, footnote, aside and run_labels. A figure sets body_height and runs "eval open_figure";
-# its body then starts at "top".
+# Takes: image_format ("svg", "png" or "pdf") and, if they are set, image_name, width, title,
+# subtitle, warning, footnote, aside, run_labels and is_bare, which drops all those texts but the
+# warning. A figure sets body_height and runs "eval open_figure"; its body then starts at "top".
 
 set encoding utf8
-width = 504.
+width = exists("width") ? 1. * width : 504.
 margin = 8.
+is_narrow = width < 400
 
 # Okabe and Ito's colours, which readers with any kind of colour blindness can tell apart.
 array palette[8] = [0x666666, 0x009e73, 0x0072b2, 0xd55e00, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x000000]
@@ -15,6 +16,9 @@ array markers[6] = [7, 5, 9, 13, 11, 15]
 colour(n) = palette[(int(n) - 1) % |palette| + 1]
 marker(n, is_hollow) = markers[(int(n) - 1) % |markers| + 1] - is_hollow
 muted = "#555555"
+# For marks on a colour. On a dark page the report inverts pure greys, which these are not quite.
+fixed_black = 0x000001
+fixed_white = 0xfffffe
 
 regular(size) = sprintf("Helvetica,%g", size)
 bold(size) = sprintf("Helvetica Bold,%g", size)
@@ -25,6 +29,9 @@ least(a, b) = a < b ? a : b
 most(a, b) = a > b ? a : b
 sx(points) = points / width
 sy(points) = 1 - points / height
+
+# As many of n columns as the width has room for.
+fitting_columns(n) = most(1, least(n, floor(width / 160)))
 
 # gnuplot cannot measure text, so widths are estimated from a rather wide character.
 text_width(text, size) = strlen(text) * size * 0.54
@@ -41,34 +48,41 @@ line_count(text) = text eq "" ? 0 \
 
 number_text(x) = x < 999.5 || x >= 1e6 ? sprintf("%.3g", x) \
     : sprintf("%d,%03d", int(x + 0.5) / 1000, int(x + 0.5) % 1000)
+tic_text(x) = x >= 1e9 ? sprintf("%g G", x / 1e9) : x >= 1e6 ? sprintf("%g M", x / 1e6) \
+    : x >= 1e5 ? sprintf("%g k", x / 1e3) : sprintf("%g", x)
 
 # A step of 1, 2 or 5 times a power of ten that cuts a range into at most n parts.
 decade(x) = 10.**floor(log10(x))
 round_up(x) = decade(x) * (x <= decade(x) ? 1 : x <= 2 * decade(x) ? 2 : x <= 5 * decade(x) ? 5 : 10)
 tic_step(range, n) = round_up(1. * range / n)
 
-# Values that differ by more than this factor are drawn on a log scale.
-log_factor = 30
+# Values that differ by more than these factors are drawn on a log scale. A bar has its number
+# beside it, so it can be far shorter than a line can be low.
+line_log_factor = 30
+bar_log_factor = 1000
 
 if (!exists("title")) { title = "" }
 if (!exists("subtitle")) { subtitle = "" }
 if (!exists("warning")) { warning = "" }
 if (!exists("footnote")) { footnote = "" }
 if (!exists("run_labels")) { run_labels = "" }
-paragraph(text, size, lines) = wrap(text, characters_in(width - 2 * margin, size), lines)
+paragraph(text, size, lines) = wrap(text, characters_in(width - 2 * margin, size), lines * ceil(504 / width))
+title = paragraph(title, 12.5, 1)
 subtitle = paragraph(subtitle, 8, 3)
 warning = paragraph(warning, 9, 3) # bold, so as wide as a size larger
 footnote = paragraph(footnote, 7, 4)
 if (exists("aside")) { footnote = footnote."\n".paragraph(aside, 7, 2) }
 if (run_labels ne "") { footnote = footnote."\n".paragraph("Runs: ".run_labels, 7, 2) }
-subtitle_top = margin + 14 * line_count(title)
+if (exists("is_bare")) { title = ""; subtitle = ""; footnote = "" }
+subtitle_top = margin + 16.5 * line_count(title) - (title eq "" ? 6 : 2.5)
 warning_top = subtitle_top + line_height * line_count(subtitle)
 top = warning_top + 12 * line_count(warning) + 6
 footnote_height = 11 * line_count(footnote)
 
 # The scales make a point of text or line the same size in each format. PNG has 288 dots an inch.
 terminal(format) = \
-    format eq "svg" ? sprintf("svg size %d,%d dynamic linewidth 0.8 dashlength 0.6 rounded", width, height) : \
+    format eq "svg" ? sprintf("svg size %d,%d dynamic linewidth 0.8 dashlength 0.6 rounded", \
+                              width + 0.5, height) : \
     format eq "pdf" ? sprintf("pdfcairo size %fin,%fin fontscale 0.75 linewidth 1.6 rounded", \
                               width / 72, height / 72) : \
     sprintf("pngcairo size %d,%d fontscale 3 linewidth 3.2 dashlength 1 rounded", 4 * width, 4 * height)
@@ -81,7 +95,7 @@ open_figure = '\
     set multiplot; \
     set label title at screen sx(margin), sy(margin + 5) font bold(11); \
     set label subtitle at screen sx(margin), sy(subtitle_top + 5) textcolor rgb muted; \
-    set label warning at screen sx(margin), sy(warning_top + 6) font bold(8) textcolor rgb "#c00000"; \
+    set label warning at screen sx(margin), sy(warning_top + 6) font bold(8) textcolor rgb "#d62728"; \
     set label footnote at screen sx(margin), sy(top + body_height + 7) font regular(7) \
         textcolor rgb muted'
 

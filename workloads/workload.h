@@ -111,7 +111,8 @@ struct workload {
      * with; or nothing, if this one is no larger. The new input may borrow from the old. */
     bool (*shrink)(const struct task *task, double work, struct input **inputs,
                    struct error *error);
-    /* Adds to a result file's object what it takes to build these inputs again. */
+    /* Adds to a result file's object what it takes to build these inputs again. A member whose
+     * name ends in _file names the user's files, and is null if none was given. */
     void (*describe)(const void *options, const struct input *inputs, struct cJSON *description);
     /* Appends what a dataset's title should say of that object. */
     void (*summarize)(const struct cJSON *description, char *title, size_t size);

@@ -12,19 +12,20 @@ enum format {
     FORMAT_BENCHER,
     FORMAT_P3,
     FORMAT_P3_TOTAL,
+    FORMAT_LATEX,
     FORMAT_COUNT
 };
 
 static const char *const format_names[FORMAT_COUNT + 1] = {
     [FORMAT_CSV] = "csv",           [FORMAT_GITHUB] = "github-action-benchmark",
     [FORMAT_BENCHER] = "bencher",   [FORMAT_P3] = "p3",
-    [FORMAT_P3_TOTAL] = "p3-total",
+    [FORMAT_P3_TOTAL] = "p3-total", [FORMAT_LATEX] = "latex",
 };
 
 static bool (*const exporters[FORMAT_COUNT])(const struct export_source *, struct error *) = {
     [FORMAT_CSV] = export_csv,           [FORMAT_GITHUB] = export_github_action_benchmark,
     [FORMAT_BENCHER] = export_bencher,   [FORMAT_P3] = export_p3,
-    [FORMAT_P3_TOTAL] = export_p3_total,
+    [FORMAT_P3_TOTAL] = export_p3_total, [FORMAT_LATEX] = export_latex,
 };
 
 struct export_options {
@@ -82,8 +83,8 @@ const struct command export_command = {
     .max_operands = INT_MAX,
     .description = "Prints results as csv (a row for each record), for the trackers "
                    "github-action-benchmark and bencher (a figure for each configuration that "
-                   "ran), or for the P3 Analysis Library (each backend's best setting, "
-                   "task by task or as one total). "
+                   "ran), for the P3 Analysis Library (each backend's best setting, "
+                   "task by task or as one total), or as latex (a table for a paper). "
                    "The exit status is 1 if score checksums disagree.",
     .examples =
         (const char *const[]){

@@ -1,4 +1,5 @@
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness/analysis/study/cautions.h"
@@ -9,6 +10,7 @@
 
 struct plot_options {
     struct plot_output output;
+    const char *width;
     struct text_list figures;
     struct study_options study;
 };
@@ -41,30 +43,27 @@ static bool check_figure_name(const char *name, struct error *error)
     return fail_input(error, "--figure: there is no '%s'; choose from %s", name, choices);
 }
 
-/* The first workload's figures have the plain names, and the others' end in their number. */
 static bool save_figure(struct plot *plot, const struct figure_kind *kind,
                         const struct dataset *dataset, const struct plot_output *output,
                         struct error *error)
 {
-    char name[64];
-    SET_TEXT(name, "%s", figure_name(kind, dataset->workload).text);
-    if (dataset->number > 1)
-        message_append(name, sizeof name, "-", "%d", dataset->number);
-    if (!plot_save(plot, name, output, error))
+    const struct phrase name = figure_file_name(kind, dataset);
+    if (!plot_save(plot, name.text, output, error))
         return false;
-    plot_print_path(stdout, name, output);
+    plot_print_path(stdout, name.text, output);
     return true;
 }
 
 /* Draws one kind of figure for each workload that has data for it, and counts them. */
 static bool draw_kind(const struct figure_kind *kind, const struct study_input *input,
-                      const struct plot_output *output, size_t *drawn, struct error *error)
+                      const struct plot_options *options, size_t *drawn, struct error *error)
 {
     for (size_t i = 0; i < input->shown_count; i++) {
-        struct plot *plot = figure_prepare(kind, &input->study, input->shown[i], error);
+        struct plot *plot =
+            figure_prepare(kind, &input->study, input->shown[i], options->figures.count > 0, error);
         bool ok = plot != NULL;
         if (ok && !plot_is_empty(plot)) {
-            ok = save_figure(plot, kind, input->shown[i], output, error);
+            ok = save_figure(plot, kind, input->shown[i], &options->output, error);
             ++*drawn;
         }
         plot_free(plot);
@@ -98,7 +97,7 @@ static bool draw_figures(const struct study_input *input, const struct plot_opti
         if (!is_wanted(kind, &options->figures))
             continue;
         const size_t before = drawn;
-        if (!draw_kind(kind, input, &options->output, &drawn, error))
+        if (!draw_kind(kind, input, options, &drawn, error))
             return false;
         if (drawn == before) {
             message_append(left_out, sizeof left_out, "", "Left out %s: %s.\n",
@@ -117,17 +116,41 @@ static bool draw_figures(const struct study_input *input, const struct plot_opti
     return true;
 }
 
+static bool read_width(const char *text, double *points, struct error *error)
+{
+    static const struct {
+        const char *name;
+        double per_inch;
+    } units[] = {{"", 1}, {"in", 1}, {"cm", 2.54}, {"mm", 25.4}, {"pt", 72.27} /* TeX's */};
+    char *unit;
+    const double number = strtod(text, &unit);
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        const double inches = number / units[i].per_inch;
+        if (strcasecmp(unit + strspn(unit, " "), units[i].name) == 0 && inches >= 2.5 &&
+            inches <= 20) {
+            *points = 72 * inches;
+            return true;
+        }
+    }
+    return fail_input(error,
+                      "--width: '%.100s' is not a length from 2.5 to 20 inches, such as 3.3in, "
+                      "8.5cm, 85mm or 241pt",
+                      text);
+}
+
 static bool run_plot(const struct invocation *invocation, struct error *error)
 {
-    const struct plot_options *options = invocation->options;
-    for (size_t i = 0; i < options->figures.count; i++)
-        if (!check_figure_name(options->figures.values[i], error))
+    struct plot_options options = *(const struct plot_options *)invocation->options;
+    if (options.width && !read_width(options.width, &options.output.width_points, error))
+        return false;
+    for (size_t i = 0; i < options.figures.count; i++)
+        if (!check_figure_name(options.figures.values[i], error))
             return false;
 
     struct study_input input;
     const bool ok = study_input_read(&input, invocation->operands,
-                                     (size_t)invocation->operand_count, &options->study, error) &&
-                    draw_figures(&input, options, error) &&
+                                     (size_t)invocation->operand_count, &options.study, error) &&
+                    draw_figures(&input, &options, error) &&
                     study_check_answers(&input.study, error);
     study_input_free(&input);
     return ok;
@@ -146,6 +169,15 @@ static const struct option_spec output_specs[] = {
      .value_name = "FORMAT",
      .choices = plot_formats,
      .help = "The image format (default: svg)."},
+    {.name = "width",
+     .kind = OPTION_TEXT,
+     .offset = offsetof(struct plot_options, width),
+     .value_name = "LENGTH",
+     .help = "The figures' width, with in, cm, mm or pt. The type keeps its size (default: 7in)."},
+    {.name = "bare",
+     .kind = OPTION_FLAG,
+     .offset = offsetof(struct plot_options, output.is_bare),
+     .help = "Leave out each figure's title and footnote, for a paper that has its own captions."},
     {.name = "figure",
      .kind = OPTION_TEXT_LIST,
      .offset = offsetof(struct plot_options, figures),
@@ -172,6 +204,7 @@ const struct command plot_command = {
     .examples =
         (const char *const[]){"swbench plot results.json -o figures",
                               "swbench plot nvidia.json amd.json intel.json -o paper --format pdf",
+                              "swbench plot *.json -o paper --format pdf --width 85mm --bare",
                               "swbench plot *.json --device gpu --figure best,cascade --keep-data",
                               NULL},
     .groups =

@@ -97,8 +97,9 @@ const struct command report_command = {
     .min_operands = 1,
     .max_operands = INT_MAX,
     .description =
-        "Writes the findings (each device's fastest backend and best work-group size, and each "
-        "backend's performance portability), then figures, sortable tables, failures and machines. "
+        "Writes the findings (the devices by rank, each API's share of the native one's rate, and "
+        "each "
+        "backend's performance portability), then figures, tables, failures, machines and method. "
         "The page needs no network. The exit status is 1 if score checksums disagree.",
     .examples =
         (const char *const[]){"swbench report nvidia.json amd.json intel.json -o report.html",

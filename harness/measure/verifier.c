@@ -121,7 +121,7 @@ static bool settle_dispute(struct audit *audit, struct verdict *verdict, struct 
         verdict->is_disputed = false;
     } else if (!audit_is_over(audit)) {
         verdict->is_disputed = true;
-        verdict->retraction = "checksums from before and after --resume disagree, and the "
+        verdict->retraction = "checksums from before and after resuming disagree, and the "
                               "workload is too large to find out which is right";
     }
     return true;

@@ -42,11 +42,10 @@ static void print_unfinished(FILE *out, const struct run *run)
         if (parts[i])
             message_append(name, sizeof name, ", ", "%s", parts[i]);
     if (run->shard_count > 1)
-        print_line(out, "plan %s: shard %d/%d is unfinished (run %s): run it again with --resume",
-                   run->plan_id, run->shard_index, run->shard_count, name);
+        print_line(out, "plan %s: shard %d/%d is unfinished (run %s)" SHARDS_HINT, run->plan_id,
+                   run->shard_index, run->shard_count, name);
     else
-        print_line(out, "plan %s is unfinished (run %s): run it again with --resume", run->plan_id,
-                   name);
+        print_line(out, "plan %s is unfinished (run %s)" SHARDS_HINT, run->plan_id, name);
 }
 
 static void print_plan_gaps(FILE *out, const struct run *runs, size_t count)

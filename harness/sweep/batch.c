@@ -3,6 +3,7 @@
 #include "harness/sweep/batch.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "support/basics.h"
 #include "support/memory.h"
@@ -105,9 +106,10 @@ static void skip_if_too_slow(struct member *member, double cost_s)
     char cost[32], left[32];
     describe_duration(cost_s, cost, sizeof cost);
     describe_duration(MAX(left_s, 0), left, sizeof left);
+    const char *how = strcmp(cost, left) == 0 ? "a little over" : "about";
     trial_end(&member->trial, STATUS_SKIPPED,
-              "it would take about %s, and the device has %s left of its budget of %g s (--budget)",
-              cost, left, member->configuration->limit_s);
+              "it would take %s %s, and the device has %s left of its budget of %g s (--budget)",
+              how, cost, left, member->configuration->limit_s);
 }
 
 /* Settings are never skipped for the slowness of others, only for their own or for compiling. */

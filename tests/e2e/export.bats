@@ -150,3 +150,19 @@ Other GPU,vulkan,7'
 @test "an unknown format is refused with the choices" {
     refuses 'csv, github-action-benchmark, bencher, p3' export --format xml a.json
 }
+
+# tests/latex compiles the table.
+@test "latex gives each device's backends, the fastest first, and escapes names" {
+    jq '.records[].device.name = "A_1 & 5% \\x --中"' "$ROOT/tests/fixtures/results-v1.json" >odd.json
+    jq '.runs[].host.cpu = .records[0].device.name' odd.json >in.json
+    contains "$(swbench export --format latex in.json)" 'A\_1 \& 5\% \textbackslash{}x -{}-{[}U+4E2D{]}'
+
+    jq '.records |= map(select(.query_length == 144)
+        | .gcups = (if .backend == "vulkan" then {median: 5000, low: 4900, high: 5050}
+            else {median: 1000, low: 1000, high: 1000} end)
+        | select(.kernel == "portable" and (.backend == "vulkan" or .backend == "opencl")))' \
+        "$ROOT/results/nvidia-h100/paper.json" >in.json
+    run --separate-stderr -0 swbench export --format latex in.json
+    contains "$output" $'vulkan & portable & 5,000 & 4,900--5,050 & 100\\% \\\\\n    opencl & portable & 1,000 & -- & 20.0\\% \\\\\n    \\bottomrule'
+    contains "$output" 'The data are generated, from seed 1.'
+}

@@ -75,7 +75,7 @@ rows() {
     run --separate-stderr -0 swbench plot in.json -o out
     contains "$output" out/best.svg
     contains "$output" out/query-length.svg
-    contains "$stderr" 'Left out work-group: no backend with work-groups was measured'
+    contains "$stderr" 'Left out work-group: no backend ran at two work-group sizes'
     [ ! -e out/work-group.svg ]
     [ ! -e out/best.gp ]
 }
@@ -151,6 +151,46 @@ rows() {
     swbench plot in.json -o gpu --figure best --device gpu
     contains "$(svg_text all/best.svg)" 'log scale'
     run -1 grep -e 'log scale' -e Made-Up gpu/best.svg
+}
+
+@test "bars that differ 40-fold, kernels and times are linear from zero" {
+    swbench plot "$ROOT"/results/*/paper.json -o out --figure best,time
+    made_up 1 1 '(.records[] | select(.backend == "simd").gcups[]) /= 1000' >in.json
+    swbench plot in.json -o out --figure kernels --keep-data
+    for figure in best time kernels; do
+        run -1 grep 'log scale' "out/$figure.svg"
+        svg_text "out/$figure.svg" | grep -qx '\s*0'
+    done
+    equals "$(rows out/kernels.dat | cut -d ' ' -f 3 | xargs)" '1 3.333333 1 3.333333 1 1.5'
+}
+
+@test "work-groups that differ only by task or by kernel are no sweep" {
+    made_up 1 2 '.records |= map(select(.backend == "opencl" and .device.type == "gpu"
+        and .work_group == (if .query_length == 144 then 32 else 128 end)
+            * (if .kernel == "packed" then 2 else 1 end)))' >in.json
+    run --separate-stderr -0 swbench plot in.json -o out
+    contains "$stderr" 'Left out work-group: no backend ran at two'
+    contains "$stderr" 'Left out heat-map: no backend ran at two'
+    equals "$(swbench plot in.json -o out --figure work-group)" out/work-group.svg
+}
+
+@test "figures take a width, and drop their title and footnote but no warning" {
+    made_up 1 2 '.records[0].score_checksum = "different"' >in.json
+    run --separate-stderr -1 swbench plot in.json -o out --width 2.5in --bare --keep-data
+    cd out
+    for figure in $FIGURES; do
+        contains "$(cat "$figure.svg")" 'viewBox="0 0 180 '
+        contains "$(svg_text "$figure.svg")" 'Score checksums disagree'
+        run -1 grep -e BLOSUM62 -e 'Error bars' -e Speed\ a -e Best\ s "$figure.svg"
+        equals "$(gnuplot "$figure.gp" 2>&1)" ''
+    done
+    for width in 5 127mm '12.7 CM' 361.35pt; do
+        run -1 swbench plot ../in.json -o . --width "$width" --figure best
+        contains "$(cat best.svg)" 'viewBox="0 0 360 '
+    done
+    for width in 85 1in nan '' 3furlongs; do
+        refuses '--width' plot ../in.json --width "$width"
+    done
 }
 
 @test "each workload has figures of its own" {

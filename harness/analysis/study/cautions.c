@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "harness/results/shards.h"
 #include "support/basics.h"
 
 enum {
@@ -121,6 +122,15 @@ void study_device_cautions(const struct study *study, caution_handler *tell, voi
     tell_replacements(&listener, study);
 }
 
+static void tell_gaps(const struct listener *listener, const char *gaps)
+{
+    for (const char *line = gaps, *end; (end = strchr(line, '\n')); line = end + 1) {
+        const char *hint = memmem(line, (size_t)(end - line), SHARDS_HINT, strlen(SHARDS_HINT));
+        caution(listener, false, "Incomplete results: %.*s%s.", (int)((hint ? hint : end) - line),
+                line, hint ? advice(listener, SHARDS_HINT) : "");
+    }
+}
+
 void study_input_cautions(const struct study_input *input, caution_handler *tell, void *context)
 {
     const struct listener listener = {tell, context};
@@ -132,15 +142,14 @@ void study_input_cautions(const struct study_input *input, caution_handler *tell
                 "never compared with each other.",
                 study->dataset_count);
     if (input->shown_count < study->dataset_count)
-        caution(&listener, false, "Workloads shown: %zu of %zu; --workload chooses which.",
-                input->shown_count, study->dataset_count);
+        caution(&listener, false, "Workloads shown: %zu of %zu.%s", input->shown_count,
+                study->dataset_count, advice(&listener, " --workload chooses which."));
     study_device_cautions(study, tell, context);
     if (study->whole)
         caution(&listener, false,
                 "Only some backends or kernels are shown. Efficiencies are still against the "
                 "fastest of all on each device.");
-    for (const char *line = input->gaps, *end; (end = strchr(line, '\n')); line = end + 1)
-        caution(&listener, false, "Incomplete results: %.*s.", (int)(end - line), line);
+    tell_gaps(&listener, input->gaps);
 }
 
 void study_print_caution(void *context, const char *text, bool is_grave)

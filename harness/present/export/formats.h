@@ -22,3 +22,6 @@ bool export_p3_total(const struct export_source *source, struct error *error);
  * commit to commit. */
 bool export_github_action_benchmark(const struct export_source *source, struct error *error);
 bool export_bencher(const struct export_source *source, struct error *error);
+
+/* For a paper: a booktabs table for each dataset, with each backend's total on each device. */
+bool export_latex(const struct export_source *source, struct error *error);

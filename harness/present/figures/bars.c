@@ -1,11 +1,19 @@
 /* The figures that compare total speeds side by side. */
 #include "harness/present/figures/bars.h"
 
+#include <math.h>
+
 #include "harness/analysis/study/totals.h"
 #include "harness/present/figures/kinds.h"
 #include "support/basics.h"
 #include "support/display.h"
 #include "support/message.h"
+
+void bars_add_column(struct bars *bars, const char *quantity, const char *title)
+{
+    bars->quantities[bars->column_count++] = quantity;
+    plot_add_text(bars->plot, "column_title", title);
+}
 
 static void add_label(struct bars *bars, const char *label, int colour)
 {
@@ -21,9 +29,8 @@ void bars_add_row(struct bars *bars, const struct implementation *implementation
         add_label(bars, implementation->device->name, 0);
     bars->heading = implementation->device;
 
-    char label[2 * STUDY_NAME_SIZE];
-    SET_TEXT(label, "%s%s%s", implementation->label, detail ? ", " : "", or_empty(detail));
-    add_label(bars, label, implementation->backend_number + 1);
+    SET_TEXT(bars->label, "%s%s%s", implementation->label, detail ? ", " : "", or_empty(detail));
+    add_label(bars, bars->label, implementation->backend_number + 1);
 }
 
 static void add_bar(struct bars *bars, int column, struct interval value, bool is_hollow,
@@ -31,6 +38,12 @@ static void add_bar(struct bars *bars, int column, struct interval value, bool i
 {
     plot_add_text(bars->plot, "bar_note", note);
     plot_add_row(bars->plot, column, bars->row, value.median, value.low, value.high, is_hollow);
+}
+
+static void list_value(struct bars *bars, int column, struct interval value)
+{
+    plot_list_point(bars->plot, (struct plot_point){bars->heading->name, bars->label,
+                                                    bars->quantities[column - 1], NAN, value});
 }
 
 void bars_add_value(struct bars *bars, int column, struct interval value, size_t task_count,
@@ -42,6 +55,7 @@ void bars_add_value(struct bars *bars, int column, struct interval value, size_t
     if (is_partial)
         message_append(note, sizeof note, " ", "(%s)", dataset_share(dataset, task_count).text);
     add_bar(bars, column, value, is_partial, note);
+    list_value(bars, column, value);
 }
 
 void bars_add_gap(struct bars *bars, int column, const char *reason)
@@ -59,7 +73,7 @@ bool fill_best(struct plot *plot, const struct dataset *dataset, struct error *e
     SET_TEXT(title, "%s", dataset->unit);
     if (dataset->workload->unit_meaning)
         message_append(title, sizeof title, " ", "(%s)", dataset->workload->unit_meaning);
-    plot_add_text(plot, "column_title", title);
+    bars_add_column(&bars, dataset->unit, title);
     for (size_t i = 0; i < dataset->platform_count; i++) {
         const struct platform *platform = &dataset->platforms[i];
         for (size_t j = 0; j < platform->series_count; j++) {
@@ -79,6 +93,7 @@ bool fill_best(struct plot *plot, const struct dataset *dataset, struct error *e
     return true;
 }
 
+/* As multiples, the kernels of devices that differ a thousandfold share one linear axis. */
 static void add_kernel_bars(struct bars *bars, const struct choice_set *set,
                             const struct dataset *dataset)
 {
@@ -95,14 +110,20 @@ static void add_kernel_bars(struct bars *bars, const struct choice_set *set,
             message_append(note, sizeof note, " ", "(%s)",
                            dataset_share(dataset, set->task_count).text);
         bars_add_row(bars, kernel->choice.series->implementation, kernel->choice.kernel);
-        add_bar(bars, 1, rate, is_partial, note);
+        add_bar(
+            bars, 1,
+            (struct interval){rate.median / portable, rate.low / portable, rate.high / portable},
+            is_partial, note);
+        list_value(bars, 1, rate);
     }
 }
 
 bool fill_kernels(struct plot *plot, const struct dataset *dataset, struct error *error)
 {
     struct bars bars = {.plot = plot};
-    plot_add_text(plot, "column_title", dataset->unit);
+    char title[128];
+    SET_TEXT(title, "Speed over portable's (labels: %s)", dataset->unit);
+    bars_add_column(&bars, dataset->unit, title);
     for (size_t i = 0; i < dataset->platform_count; i++) {
         const struct platform *platform = &dataset->platforms[i];
         for (size_t j = 0; j < platform->series_count; j++) {

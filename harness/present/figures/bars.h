@@ -4,12 +4,22 @@
 #include "harness/analysis/study/study.h"
 #include "harness/present/figures/plot.h"
 
+enum {
+    BAR_COLUMNS_MAX = 32
+};
+
 /* Starts zeroed but for the plot. */
 struct bars {
     struct plot *plot;
     const struct study_device *heading; /* the last one added */
     int row;                            /* the current one, from 1 */
+    char label[2 * STUDY_NAME_SIZE];    /* of that row */
+    const char *quantities[BAR_COLUMNS_MAX];
+    int column_count;
 };
+
+/* The quantity is borrowed. `title` stands under the axis. */
+void bars_add_column(struct bars *bars, const char *quantity, const char *title);
 
 /* Starts a row, under its device's heading. `detail` follows the label, and may be NULL. */
 void bars_add_row(struct bars *bars, const struct implementation *implementation,

@@ -21,6 +21,19 @@ static int compare_falling(const void *left, const void *right)
     return a->platform < b->platform ? -1 : 1;
 }
 
+static void list_efficiency(struct plot *plot, const struct platform *platform,
+                            const struct backend_portability *backend, enum efficiency_kind kind,
+                            double percent)
+{
+    const char *quantity = kind == EFFICIENCY_APPLICATION ? "Application efficiency (%)"
+                                                          : "Architectural efficiency (%)";
+    plot_list_point(plot, (struct plot_point){platform->device->name,
+                                              backend->example->backend,
+                                              quantity,
+                                              NAN,
+                                              {percent, percent, percent}});
+}
+
 static void add_backend(struct plot *plot, const struct portability *portability, size_t index,
                         enum efficiency_kind kind, struct ranked *ranks)
 {
@@ -41,6 +54,8 @@ static void add_backend(struct plot *plot, const struct portability *portability
         sum_of_inverses += ranks[i].efficiency > 0 ? 1 / ranks[i].efficiency : INFINITY;
         plot_add_row(plot, kind + 1, (double)index + 1, rank, 100 * ranks[i].efficiency,
                      100 * rank / sum_of_inverses, (double)ranks[i].platform + 1);
+        list_efficiency(plot, portability->platforms[ranks[i].platform], backend, kind,
+                        100 * ranks[i].efficiency);
     }
 }
 

@@ -12,6 +12,7 @@
 #define LINES .script = "plots/lines.gp", .columns = "panel, x, y, low, high"
 #define BARS .script = "plots/bars.gp", .columns = "quantity, row, value, low, high, hollow"
 #define INTERVALS "Error bars: each median's 95% interval, or the range of under six repeats."
+#define NO_SWEEP "no backend ran at two work-group sizes (run --work-group)"
 
 const struct figure_kind figure_kinds[] = {
     {"best", "Best speed of each device and backend", BARS,
@@ -21,14 +22,15 @@ const struct figure_kind figure_kinds[] = {
      .note = "The fastest setting for each {task}. " INTERVALS,
      .lacks = "no configuration was measured", .fill = fill_size},
     {"work-group", "Speed against work-group size", LINES,
-     .note = "All {work items} over all time. " INTERVALS,
-     .lacks = "no backend with work-groups was measured", .fill = fill_work_group},
+     .note = "All {work items} over all time. " INTERVALS, .lacks = NO_SWEEP,
+     .fill = fill_work_group, .is_telling = sweeps_work_groups},
     {"heat-map", "Speed by work-group size and {size}", .script = "plots/heat-map.gp",
      .columns = "panel, column, row, {size}, work-group size, rate, best of its column",
      .note = "A dot marks the best work-group size for each {task}. Grey: not measured.",
-     .lacks = "no backend ran at two work-group sizes (run --work-group)", .fill = fill_heat_map},
+     .lacks = NO_SWEEP, .fill = fill_heat_map},
     {"apis", "API against API on one device", LINES,
-     .note = "Fastest against fastest, and portable against portable. " INTERVALS,
+     .note =
+         "Solid: each API's fastest kernel for each {task}. Dashed: its portable one. " INTERVALS,
      .lacks = "no device ran a {task} through two APIs", .fill = fill_apis},
     {"kernels", "Portable against tuned kernels", BARS,
      .note = "All {work items} over all time. " INTERVALS,
@@ -95,6 +97,14 @@ struct phrase figure_name(const struct figure_kind *kind, const struct workload 
     return name;
 }
 
+struct phrase figure_file_name(const struct figure_kind *kind, const struct dataset *dataset)
+{
+    struct phrase name = figure_name(kind, dataset->workload);
+    if (dataset->number > 1)
+        message_append(name.text, sizeof name.text, "-", "%d", dataset->number);
+    return name;
+}
+
 static struct plot *prepare(const struct figure_kind *kind, const struct study *study,
                             const struct dataset *dataset, struct error *error)
 {
@@ -122,9 +132,7 @@ static struct plot *prepare_excerpt(const struct figure_kind *kind, const struct
     struct dataset excerpt;
     if (!dataset_excerpt(&excerpt, dataset, FIGURE_DEVICES_MAX, error))
         return NULL;
-    SET_TEXT(excerpt.title,
-             "Of %s devices, %d: the fastest and the slowest of each model (--device chooses "
-             "others). %.400s",
+    SET_TEXT(excerpt.title, "Of %s devices, %d: the fastest and the slowest of each model. %.400s",
              display_count((double)dataset->platform_count).text, FIGURE_DEVICES_MAX,
              dataset->title);
     struct plot *plot = prepare(kind, study, &excerpt, error);
@@ -133,8 +141,10 @@ static struct plot *prepare_excerpt(const struct figure_kind *kind, const struct
 }
 
 struct plot *figure_prepare(const struct figure_kind *kind, const struct study *study,
-                            const struct dataset *dataset, struct error *error)
+                            const struct dataset *dataset, bool is_asked_for, struct error *error)
 {
+    if (!is_asked_for && kind->is_telling && !kind->is_telling(dataset))
+        return plot_new(kind->script, "", error);
     if (dataset->platform_count > FIGURE_DEVICES_MAX && !kind->sums_up_devices) {
         struct plot *plot = prepare_excerpt(kind, study, dataset, error);
         if (!plot || !plot_is_empty(plot))

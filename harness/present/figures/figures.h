@@ -13,14 +13,20 @@ struct figure_kind {
     const char *lacks; /* why a dataset gives it no data */
     bool (*fill)(struct plot *plot, const struct dataset *dataset, struct error *error);
     bool sums_up_devices; /* so it takes them all, however many */
+    /* Optional. Where this is false the figure shows little, and is drawn only if asked for. */
+    bool (*is_telling)(const struct dataset *dataset);
 };
 
 extern const struct figure_kind figure_kinds[];
 
-/* The name of its file, which --figure takes. */
+/* What --figure takes. */
 struct phrase figure_name(const struct figure_kind *kind, const struct workload *workload);
 
-/* The plot is empty if the dataset holds nothing for it. Of very many devices it shows an excerpt,
- * and says so. The caller frees it. */
+/* Without an extension. The first dataset's is the plain name, and the others' end in their number.
+ */
+struct phrase figure_file_name(const struct figure_kind *kind, const struct dataset *dataset);
+
+/* The plot is empty if the dataset holds nothing for it; `is_asked_for` if the user named this
+ * kind. Of very many devices it shows an excerpt, and says so. The caller frees it. */
 struct plot *figure_prepare(const struct figure_kind *kind, const struct study *study,
-                            const struct dataset *dataset, struct error *error);
+                            const struct dataset *dataset, bool is_asked_for, struct error *error);

@@ -1,5 +1,5 @@
 /* The figure that plots/heat-map.gp draws: a panel for each series that swept its work-group. */
-#include "harness/analysis/study/totals.h"
+#include "harness/analysis/study/contrast.h"
 #include "harness/present/figures/kinds.h"
 #include "support/basics.h"
 
@@ -14,6 +14,20 @@ static void add_column(struct plot *plot, int panel, int column, const struct ch
         const struct record *cell = choice_best(size, task);
         plot_add_row(plot, panel, column, (double)row + 1, (double)dataset->tasks[task]->size,
                      size->value, cell ? cell->rate.median : 0, cell && cell == best);
+    }
+}
+
+static void list_row(struct plot *plot, const struct choice *size, const char *label,
+                     const struct dataset *dataset)
+{
+    char series[STUDY_NAME_SIZE + 64];
+    SET_TEXT(series, "%s, work-group %d", label, size->value);
+    for (size_t task = 0; task < dataset->task_count; task++) {
+        const struct record *cell = choice_best(size, task);
+        if (cell)
+            plot_list_point(plot, (struct plot_point){size->series->implementation->device->name,
+                                                      series, dataset->unit, (double)cell->size,
+                                                      record_rate(cell)});
     }
 }
 
@@ -37,6 +51,8 @@ static void add_panel(struct plot *plot, int panel, const struct choice_set *siz
         if (attempts > 0)
             add_column(plot, panel, ++column, sizes, dataset, task);
     }
+    for (size_t row = 0; row < sizes->count; row++)
+        list_row(plot, &sizes->items[row].choice, note, dataset);
 }
 
 bool fill_heat_map(struct plot *plot, const struct dataset *dataset, struct error *error)
@@ -51,15 +67,13 @@ bool fill_heat_map(struct plot *plot, const struct dataset *dataset, struct erro
             return false;
         for (size_t j = 0; j < platform->series_count; j++) {
             /* A map shows one class of kernel: the tuned ones if they were swept. */
+            struct choice kernels = {.series = &platform->series[j], .kernel_class = KERNEL_TUNED};
+            if (!choice_is_swept(&kernels, TUNABLE_WORK_GROUP, dataset))
+                kernels.kernel_class = KERNEL_PORTABLE;
+            if (!choice_is_swept(&kernels, TUNABLE_WORK_GROUP, dataset))
+                continue;
             sizes.count = 0;
-            for (enum kernel_class kernels = KERNEL_TUNED;
-                 kernels >= KERNEL_PORTABLE && sizes.count < 2; kernels--) {
-                sizes.count = 0;
-                choice_set_add_values(
-                    &sizes,
-                    (struct choice){.series = &platform->series[j], .kernel_class = kernels},
-                    TUNABLE_WORK_GROUP);
-            }
+            choice_set_add_values(&sizes, kernels, TUNABLE_WORK_GROUP);
             if (sizes.count >= 2)
                 add_panel(plot, ++panel_count, &sizes, dataset);
         }

@@ -12,6 +12,7 @@ typedef bool figure_filler(struct plot *plot, const struct dataset *dataset, str
 
 /* lines.c */
 figure_filler fill_work_group, fill_size, fill_apis, fill_threads;
+bool sweeps_work_groups(const struct dataset *dataset);
 
 /* bars.c */
 figure_filler fill_best, fill_kernels;

@@ -1,5 +1,5 @@
 /* The figures that plots/lines.gp draws: a panel for each device, a line for each backend. */
-#include "harness/analysis/study/totals.h"
+#include "harness/analysis/study/contrast.h"
 #include "harness/present/figures/kinds.h"
 #include "support/basics.h"
 
@@ -8,6 +8,8 @@ struct lines {
     const struct dataset *dataset;
     int panel; /* the current one, from 1 */
     bool speeds_are_log;
+    const char *device;
+    char y_label[128], label[STUDY_NAME_SIZE + 32]; /* of the current panel and line */
 };
 
 /* Panels on the same axis share its range. */
@@ -39,6 +41,8 @@ static void add_panel(struct lines *lines, const struct platform *platform, cons
     plot_add_number(lines->plot, "panel_axis", axis);
     plot_add_number(lines->plot, "panel_is_log", lines->speeds_are_log && axis != AXIS_PERCENT);
     lines->panel++;
+    lines->device = platform->device->name;
+    SET_TEXT(lines->y_label, "%s", y_label);
 }
 
 static void add_line(struct lines *lines, const struct choice *choice)
@@ -46,12 +50,12 @@ static void add_line(struct lines *lines, const struct choice *choice)
     const struct implementation *implementation = choice->series->implementation;
     const bool is_portable =
         choice->kernel_class == KERNEL_PORTABLE && implementation->backend_is_tuned;
-    char label[STUDY_NAME_SIZE + 32], comment[2 * STUDY_NAME_SIZE + 40];
-    SET_TEXT(label, "%s%s", implementation->label, is_portable ? ", portable kernel" : "");
-    SET_TEXT(comment, "%s: %s", implementation->device->name, label);
+    char comment[2 * STUDY_NAME_SIZE + 40];
+    SET_TEXT(lines->label, "%s%s", implementation->label, is_portable ? ", portable kernel" : "");
+    SET_TEXT(comment, "%s: %s", implementation->device->name, lines->label);
     plot_add_block(lines->plot, comment);
     plot_add_number(lines->plot, "line_panel", lines->panel);
-    plot_add_text(lines->plot, "line_label", label);
+    plot_add_text(lines->plot, "line_label", lines->label);
     plot_add_number(lines->plot, "line_colour", implementation->backend_number + 1);
     plot_add_number(lines->plot, "line_marker",
                     implementation->backend_number + 3 * implementation->variant + 1);
@@ -60,8 +64,10 @@ static void add_line(struct lines *lines, const struct choice *choice)
 
 static void add_point(struct lines *lines, double x, struct interval y, double scale)
 {
-    plot_add_row(lines->plot, lines->panel, MAX(x, 1), y.median * scale, y.low * scale,
-                 y.high * scale);
+    y = (struct interval){y.median * scale, y.low * scale, y.high * scale};
+    plot_add_row(lines->plot, lines->panel, MAX(x, 1), y.median, y.low, y.high);
+    plot_list_point(lines->plot,
+                    (struct plot_point){lines->device, lines->label, lines->y_label, x, y});
 }
 
 static struct interval percent_of(const struct record *record, const struct record *base)
@@ -121,54 +127,45 @@ bool fill_size(struct plot *plot, const struct dataset *dataset, struct error *e
     return true;
 }
 
-static bool is_api(const struct series *series)
+/* The vendor's own API, or else the first. NULL if there is none. */
+static const struct series *find_baseline(const struct platform *platform)
 {
-    for (size_t i = 0; i < series->entry_count; i++) {
-        const struct record *record = series->entries[i].record;
-        if (record_is_measured(record) && record->is_gpu_api)
+    const struct series *baseline = platform_native(platform);
+    for (size_t i = 0; i < platform->series_count && !baseline; i++)
+        if (series_is_api(&platform->series[i]))
+            baseline = &platform->series[i];
+    return baseline;
+}
+
+static bool has_rival(const struct platform *platform, const struct choice *baseline,
+                      const struct dataset *dataset)
+{
+    for (size_t i = 0; i < platform->series_count; i++) {
+        const struct choice other = {.series = &platform->series[i]};
+        if (other.series != baseline->series && series_is_api(other.series) &&
+            choice_contrast(&other, baseline, dataset).own.task_count > 0)
             return true;
     }
     return false;
 }
 
-static bool has_tuned_kernel(const struct series *series, const struct dataset *dataset)
-{
-    const struct choice tuned = {.series = series, .kernel_class = KERNEL_TUNED};
-    return choice_total(&tuned, dataset).task_count > 0;
-}
-
-static bool share_a_task(const struct series *a, const struct series *b,
-                         const struct dataset *dataset)
-{
-    for (size_t task = 0; task < dataset->task_count; task++)
-        if (choice_best(&(struct choice){.series = a}, task) &&
-            choice_best(&(struct choice){.series = b}, task))
-            return true;
-    return false;
-}
-
-/* Adds the other APIs' lines, and the panel with the reference's own before the first of them. */
+/* All lines of a panel are shares of the same speeds, so the higher line is the faster. */
 static void compare_apis(struct lines *lines, const struct platform *platform,
-                         const struct series *reference)
+                         const struct choice *baseline)
 {
-    bool is_started = false;
-    for (const struct series *other = reference + 1;
-         other < platform->series + platform->series_count; other++) {
-        if (!is_api(other) || !share_a_task(reference, other, lines->dataset))
+    const char *name = baseline->series->implementation->backend;
+    char y_label[128], note[128];
+    SET_TEXT(y_label, "%% of %.40s's best", name);
+    SET_TEXT(note, "100%%: the fastest kernel under %.40s", name);
+    add_panel(lines, platform, note, y_label, AXIS_PERCENT);
+    for (size_t i = 0; i < platform->series_count; i++) {
+        const struct choice any = {.series = &platform->series[i]};
+        const struct choice portable = {.series = any.series, .kernel_class = KERNEL_PORTABLE};
+        if (!series_is_api(any.series))
             continue;
-        struct choice base = {.series = reference};
-        if (!is_started) {
-            char y_label[128];
-            SET_TEXT(y_label, "%% of %s's speed", reference->implementation->backend);
-            add_panel(lines, platform, "", y_label, AXIS_PERCENT);
-            add_size_line(lines, &base, &base);
-            is_started = true;
-        }
-        add_size_line(lines, &(struct choice){.series = other}, &base);
-        base.kernel_class = KERNEL_PORTABLE;
-        if (has_tuned_kernel(reference, lines->dataset) || has_tuned_kernel(other, lines->dataset))
-            add_size_line(lines, &(struct choice){.series = other, .kernel_class = KERNEL_PORTABLE},
-                          &base);
+        add_size_line(lines, &any, baseline);
+        if (choice_contrast(&portable, &any, lines->dataset).ratio < 1)
+            add_size_line(lines, &portable, baseline);
     }
 }
 
@@ -179,11 +176,9 @@ bool fill_apis(struct plot *plot, const struct dataset *dataset, struct error *e
         open_lines(plot, dataset, workload_phrase(dataset->workload, "{Size axis}").text, 10);
     for (size_t i = 0; i < dataset->platform_count; i++) {
         const struct platform *platform = &dataset->platforms[i];
-        size_t first = 0;
-        while (first < platform->series_count && !is_api(&platform->series[first]))
-            first++;
-        if (first < platform->series_count)
-            compare_apis(&lines, platform, &platform->series[first]);
+        const struct choice baseline = {.series = find_baseline(platform)};
+        if (baseline.series && has_rival(platform, &baseline, dataset))
+            compare_apis(&lines, platform, &baseline);
     }
     return true;
 }
@@ -193,22 +188,18 @@ static bool on_same_line(const struct totalled_choice *a, const struct totalled_
     return a->choice.series == b->choice.series && a->choice.kernel_class == b->choice.kernel_class;
 }
 
-/* Every value of the tunable, for each series' tuned and portable kernels. A line with fewer than
- * `fewest` points is left out. */
+/* Every value of the tunable, for each series' tuned and portable kernels. */
 static bool hold_sweep(struct choice_set *set, const struct platform *platform,
-                       const struct dataset *dataset, enum tunable tunable, size_t fewest,
+                       const struct dataset *dataset, enum tunable tunable, bool only_swept,
                        struct error *error)
 {
     if (!choice_set_open(set, platform, error))
         return false;
     for (size_t i = 0; i < platform->series_count; i++) {
         for (enum kernel_class kernels = KERNEL_TUNED; kernels >= KERNEL_PORTABLE; kernels--) {
-            const size_t before = set->count;
-            choice_set_add_values(
-                set, (struct choice){.series = &platform->series[i], .kernel_class = kernels},
-                tunable);
-            if (set->count - before < fewest)
-                set->count = before;
+            const struct choice choice = {.series = &platform->series[i], .kernel_class = kernels};
+            if (!only_swept || choice_is_swept(&choice, tunable, dataset))
+                choice_set_add_values(set, choice, tunable);
         }
     }
     choice_set_total(set, dataset);
@@ -231,13 +222,24 @@ static void add_sweep_lines(struct lines *lines, const struct choice_set *set, b
     }
 }
 
+bool sweeps_work_groups(const struct dataset *dataset)
+{
+    for (size_t i = 0; i < dataset->platform_count; i++)
+        for (size_t j = 0; j < dataset->platforms[i].series_count; j++)
+            if (choice_is_swept(&(struct choice){.series = &dataset->platforms[i].series[j]},
+                                TUNABLE_WORK_GROUP, dataset))
+                return true;
+    return false;
+}
+
 static bool add_sweeps(struct lines *lines, enum tunable tunable, struct error *error)
 {
     const bool is_scaling = tunable == TUNABLE_THREADS;
+    const bool only_swept = is_scaling || sweeps_work_groups(lines->dataset);
     for (size_t i = 0; i < lines->dataset->platform_count; i++) {
         const struct platform *platform = &lines->dataset->platforms[i];
         struct choice_set set;
-        if (!hold_sweep(&set, platform, lines->dataset, tunable, is_scaling ? 2 : 1, error))
+        if (!hold_sweep(&set, platform, lines->dataset, tunable, only_swept, error))
             return false;
         char note[64] = "";
         if (set.task_count < lines->dataset->task_count)

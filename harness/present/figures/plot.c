@@ -12,6 +12,7 @@
 #include "harness/present/figures/gnuplot.h"
 #include "support/assets.h"
 #include "support/basics.h"
+#include "support/json.h"
 #include "support/memory.h"
 #include "support/save.h"
 #include "support/text_stream.h"
@@ -24,6 +25,8 @@ struct plot {
     cJSON *variables; /* name -> text, number or array */
     struct text_stream data;
     size_t row_count;
+    struct plot_point *points; /* each owns one allocation, at `device` */
+    size_t point_count, point_capacity;
     bool is_out_of_memory;
 };
 
@@ -49,6 +52,9 @@ void plot_free(struct plot *plot)
         return;
     text_stream_discard(&plot->data);
     cJSON_Delete(plot->variables);
+    for (size_t i = 0; i < plot->point_count; i++)
+        free((char *)plot->points[i].device);
+    free(plot->points);
     free(plot);
 }
 
@@ -79,6 +85,16 @@ void plot_set_text(struct plot *plot, const char *variable, const char *text)
 void plot_set_number(struct plot *plot, const char *variable, double number)
 {
     set_variable(plot, variable, cJSON_CreateNumber(number));
+}
+
+const char *plot_text(const struct plot *plot, const char *variable)
+{
+    return or_empty(json_text(plot->variables, variable));
+}
+
+void plot_set_width(struct plot *plot, double width_points)
+{
+    plot_set_number(plot, "width", width_points);
 }
 
 void plot_add_text(struct plot *plot, const char *array, const char *text)
@@ -146,6 +162,29 @@ void plot_add_values(struct plot *plot, const double *values, size_t count)
 bool plot_is_empty(const struct plot *plot)
 {
     return plot->row_count == 0;
+}
+
+void plot_list_point(struct plot *plot, struct plot_point point)
+{
+    struct error error;
+    char *texts =
+        allocate_text(&error, "%s%c%s%c%s", point.device, '\0', point.series, '\0', point.quantity);
+    if (!texts || !reserve(&plot->points, &plot->point_capacity, plot->point_count + 1,
+                           sizeof point, &error)) {
+        free(texts);
+        plot->is_out_of_memory = true;
+        return;
+    }
+    point.device = texts;
+    point.series = point.device + strlen(point.device) + 1;
+    point.quantity = point.series + strlen(point.series) + 1;
+    plot->points[plot->point_count++] = point;
+}
+
+const struct plot_point *plot_points(const struct plot *plot, size_t *count)
+{
+    *count = plot->point_count;
+    return plot->points;
 }
 
 static void write_assignment(FILE *file, const cJSON *value)
@@ -254,6 +293,10 @@ bool plot_save(struct plot *plot, const char *name, const struct plot_output *ou
         return fail_input(
             error, "-o %s: name a folder for the figures, and choose svg, png or pdf with --format",
             output->folder);
+    if (output->width_points > 0)
+        plot_set_width(plot, output->width_points);
+    if (output->is_bare)
+        plot_set_number(plot, "is_bare", true);
     /* The sources come first, so that they can be drawn elsewhere if gnuplot is missing here. */
     if (!save_check_folder(output->folder, error) || !save_folder(output->folder, error) ||
         (output->keep_data && !save_sources(plot, name, output, error)))

@@ -11,6 +11,7 @@
 #include <stdio.h>
 
 #include "support/error.h"
+#include "support/statistics.h"
 
 struct plot;
 
@@ -23,6 +24,7 @@ void plot_free(struct plot *plot);
 
 void plot_set_text(struct plot *plot, const char *variable, const char *text);
 void plot_set_number(struct plot *plot, const char *variable, double number);
+const char *plot_text(const struct plot *plot, const char *variable); /* "" if it is not set */
 
 /* These append to an array, whose first index in gnuplot is 1. */
 void plot_add_text(struct plot *plot, const char *array, const char *text);
@@ -38,13 +40,29 @@ void plot_add_values(struct plot *plot, const double *values, size_t count);
 
 bool plot_is_empty(const struct plot *plot);
 
+/* What a point, a bar or a cell stands for, to tell a reader who cannot read it off the image. */
+struct plot_point {
+    const char *device, *series, *quantity;
+    double x; /* in the terms of the variable x_label; NAN if there is no such axis */
+    struct interval value;
+};
+
+/* Copies the texts. A series' points are listed one after another. */
+void plot_list_point(struct plot *plot, struct plot_point point);
+const struct plot_point *plot_points(const struct plot *plot, size_t *count);
+
+/* Without this a figure is 7 inches wide. Its type keeps its size, and its layout adapts. */
+void plot_set_width(struct plot *plot, double width_points);
+
 /* Returns the image, followed by a NUL. The caller frees it. */
 char *plot_render(struct plot *plot, const char *format, size_t *size, struct error *error);
 
 struct plot_output {
     const char *folder; /* made if it is missing */
     const char *format;
-    bool keep_data; /* also leave NAME.gp and NAME.dat, from which gnuplot redraws the image */
+    double width_points; /* 0 for the usual width */
+    bool is_bare;        /* without title and footnote */
+    bool keep_data;      /* also leave NAME.gp and NAME.dat, from which gnuplot redraws the image */
 };
 
 /* Whether the path ends as an image's or a PDF's does. */

@@ -8,10 +8,6 @@
 #include "support/basics.h"
 #include "support/statistics.h"
 
-enum {
-    COLUMNS_MAX = 32
-};
-
 /* A record's value, and its weight in a mean over tasks. */
 struct reading {
     double value, weight;
@@ -68,7 +64,7 @@ static struct combined combine(const struct quantity *quantity, const struct ser
 
 /* The quantities that some series has. */
 struct columns {
-    struct quantity quantities[COLUMNS_MAX];
+    struct quantity quantities[BAR_COLUMNS_MAX];
     int count;
 };
 
@@ -84,7 +80,7 @@ static bool has_value(const struct quantity *quantity, const struct dataset *dat
 static void offer_columns(struct columns *columns, const struct quantity *quantities, size_t count,
                           const struct dataset *dataset)
 {
-    for (size_t i = 0; i < count && columns->count < COLUMNS_MAX; i++)
+    for (size_t i = 0; i < count && columns->count < BAR_COLUMNS_MAX; i++)
         if (has_value(&quantities[i], dataset))
             columns->quantities[columns->count++] = quantities[i];
 }
@@ -92,7 +88,7 @@ static void offer_columns(struct columns *columns, const struct quantity *quanti
 static void add_row(struct bars *bars, const struct columns *columns, const struct series *series,
                     const struct dataset *dataset, const char *detail)
 {
-    struct combined values[COLUMNS_MAX];
+    struct combined values[BAR_COLUMNS_MAX];
     bool is_wanted = false;
     for (int i = 0; i < columns->count; i++) {
         values[i] = combine(&columns->quantities[i], series, dataset);
@@ -117,7 +113,7 @@ static void add_rows(struct plot *plot, const struct columns *columns,
 {
     struct bars bars = {.plot = plot};
     for (int i = 0; i < columns->count; i++)
-        plot_add_text(plot, "column_title", columns->quantities[i].title);
+        bars_add_column(&bars, columns->quantities[i].title, columns->quantities[i].title);
     for (size_t i = 0; i < dataset->platform_count; i++) {
         const struct platform *platform = &dataset->platforms[i];
         for (size_t j = 0; j < platform->series_count; j++)

@@ -6,6 +6,7 @@
 
 #include "harness/present/report/document.h"
 #include "support/assets.h"
+#include "support/basics.h"
 #include "support/markup.h"
 
 static void write_element(FILE *file, const char *opening, const char *text, const char *closing)
@@ -29,8 +30,12 @@ static void begin(FILE *file, const char *title)
 
 static void end(FILE *file)
 {
-    fprintf(file, "<script>\n%s</script>\n</body>\n</html>\n",
-            asset_find("harness/present/report/page.js")->data);
+    static const char *const scripts[] = {"harness/present/report/page.js",
+                                          "harness/present/report/tables.js",
+                                          "harness/present/report/figures.js"};
+    for (size_t i = 0; i < COUNT_OF(scripts); i++)
+        fprintf(file, "<script>\n%s</script>\n", asset_find(scripts[i])->data);
+    fputs("</body>\n</html>\n", file);
 }
 
 static void heading(FILE *file, int level, const char *text)
@@ -40,29 +45,43 @@ static void heading(FILE *file, int level, const char *text)
     fprintf(file, "</h%d>\n", level);
 }
 
-static void paragraph(FILE *file, const char *text)
+static void paragraph(FILE *file, enum paragraph_style style, const char *text)
 {
-    write_element(file, "<p>", text, "</p>\n");
+    static const char *const openings[] = {
+        [PARAGRAPH_PLAIN] = "<p>",
+        [PARAGRAPH_HEADLINE] = "<p class=\"headline\">",
+        [PARAGRAPH_CAUTION] = "<p class=\"caution\">",
+        [PARAGRAPH_GRAVE] = "<p class=\"caution grave\" role=\"alert\">",
+    };
+    write_element(file, openings[style], text, "</p>\n");
 }
 
-static void caution(FILE *file, const char *text, bool is_grave)
+static void definition(FILE *file, const char *term, const char *meaning)
 {
-    write_element(file,
-                  is_grave ? "<p class=\"caution grave\" role=\"alert\">" : "<p class=\"caution\">",
-                  text, "</p>\n");
+    write_element(file, "<p><dfn>", term, "</dfn>: ");
+    write_element(file, "", meaning, "</p>\n");
 }
 
-/* As an image and not inline, a figure keeps its ids to itself and can be saved. */
-static void figure(FILE *file, const char *svg, const char *description)
+/* As an image and not inline, a figure keeps its ids to itself, and nothing in it can run. */
+static void write_image(FILE *file, const char *class, const char *svg, const char *description)
 {
-    write_element(file, "<figure><img alt=\"", description, "\" src=\"data:image/svg+xml,");
+    fprintf(file, "<img class=\"%s\"", class);
+    write_element(file, " alt=\"", description, "\" src=\"data:image/svg+xml,");
     for (const unsigned char *byte = (const unsigned char *)svg; *byte; byte++) {
         if (isalnum(*byte) || strchr(" '(),-./:;=_", *byte))
             fputc(*byte, file);
         else
             fprintf(file, "%%%02X", *byte);
     }
-    fputs("\"></figure>\n", file);
+    fputs("\">", file);
+}
+
+static void figure(FILE *file, const struct figure *figure)
+{
+    write_element(file, "<figure data-name=\"", figure->name, "\">");
+    write_image(file, "wide", figure->wide, figure->description);
+    write_image(file, "narrow", figure->narrow, figure->description);
+    fputs("</figure>\n", file);
 }
 
 static void begin_fold(FILE *file, const char *summary)
@@ -75,42 +94,37 @@ static void end_fold(FILE *file)
     fputs("</details>\n", file);
 }
 
-static void begin_table(FILE *file, const struct column *columns)
-{
-    fputs("<div class=\"table\" tabindex=\"0\"><table>\n<thead><tr>", file);
-    for (const struct column *column = columns; column->title; column++)
-        write_element(file, column->is_number ? "<th class=\"number\">" : "<th>", column->title,
-                      "</th>");
-    fputs("</tr></thead>\n<tbody>\n", file);
-}
-
-static void begin_row(FILE *file)
-{
-    fputs("<tr>", file);
-}
-
-static void cell(FILE *file, const char *text, const struct column *column, double sort_key)
+static void write_cell(FILE *file, const struct cell *cell, const struct column *column)
 {
     enum {
         WRAPPED_LENGTH = 24
     };
     fputs("<td", file);
-    if (column->is_number)
+    if (column->traits & COLUMN_NUMBER)
         fputs(" class=\"number\"", file);
-    else if (strlen(text) > WRAPPED_LENGTH)
+    else if (column->traits & COLUMN_CODE)
+        fputs(" class=\"long code\"", file);
+    else if (strlen(cell_text(cell)) > WRAPPED_LENGTH)
         fputs(" class=\"long\"", file);
-    if (isfinite(sort_key))
-        fprintf(file, " data-key=\"%.9g\"", sort_key);
-    write_element(file, ">", text, "</td>");
+    if (isfinite(cell->sort_key))
+        fprintf(file, " data-key=\"%.9g\"", cell->sort_key);
+    write_element(file, ">", cell_text(cell), "</td>");
 }
 
-static void end_row(FILE *file)
+static void table(FILE *file, const struct table *table)
 {
-    fputs("</tr>\n", file);
-}
-
-static void end_table(FILE *file)
-{
+    fputs("<div class=\"table\"><table>\n<thead><tr>", file);
+    for (size_t i = 0; i < table->column_count; i++)
+        write_element(file,
+                      table->columns[i].traits & COLUMN_NUMBER ? "<th class=\"number\">" : "<th>",
+                      table->columns[i].title, "</th>");
+    fputs("</tr></thead>\n<tbody>\n", file);
+    for (size_t row = 0; row < table->cell_count; row += table->column_count) {
+        fputs("<tr>", file);
+        for (size_t i = 0; i < table->column_count; i++)
+            write_cell(file, &table->cells[row + i], &table->columns[i]);
+        fputs("</tr>\n", file);
+    }
     fputs("</tbody>\n</table></div>\n", file);
 }
 
@@ -120,13 +134,9 @@ const struct document_format html_format = {
     .end = end,
     .heading = heading,
     .paragraph = paragraph,
-    .caution = caution,
+    .definition = definition,
+    .table = table,
     .figure = figure,
     .begin_fold = begin_fold,
     .end_fold = end_fold,
-    .begin_table = begin_table,
-    .begin_row = begin_row,
-    .cell = cell,
-    .end_row = end_row,
-    .end_table = end_table,
 };

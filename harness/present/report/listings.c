@@ -1,18 +1,16 @@
-/* The report's plain lists: records, runs and drivers. */
+/* The report's lists of records. */
 #include <string.h>
 
+#include "harness/present/report/phrases.h"
 #include "harness/present/report/sections.h"
 #include "harness/results/identity.h"
 #include "support/basics.h"
-#include "support/json.h"
-#include "support/message.h"
 
-static enum outcome outcome_of(const struct record *record)
+static enum outcome outcome_of(enum status status)
 {
-    if (record->status == STATUS_OK)
+    if (status == STATUS_OK)
         return OUTCOME_MEASURED;
-    const bool was_not_run =
-        record->status == STATUS_SKIPPED || record->status == STATUS_UNSUPPORTED;
+    const bool was_not_run = status == STATUS_SKIPPED || status == STATUS_UNSUPPORTED;
     return was_not_run ? OUTCOME_NOT_RUN : OUTCOME_FAILED;
 }
 
@@ -20,7 +18,7 @@ size_t count_outcome(const struct study *study, enum outcome outcome)
 {
     size_t count = 0;
     for (size_t i = 0; i < study->entry_count; i++)
-        count += outcome_of(study->entries[i].record) == outcome;
+        count += outcome_of(study->entries[i].record->status) == outcome;
     return count;
 }
 
@@ -42,15 +40,15 @@ static void write_record(struct document *document, const struct entry *entry,
     table_text(document, entry->implementation->label);
     if (record->status != STATUS_OK) {
         table_text(document, status_name(record->status));
-        table_text(document, record->reason);
+        table_text(document, reword_message(record->reason).text);
     }
     write_settings(document, record);
     table_count(document, dataset->number);
     table_count(document, (double)record->size);
     if (record->status == STATUS_OK) {
         table_number(document, record->rate.median);
-        table_number(document, record->rate.low);
-        table_number(document, record->rate.high);
+        table_range(document, record->rate.low, record->rate.high);
+        table_count(document, (double)record->wall_s.count);
         table_text(document, record->settled ? "yes" : "no");
     }
 }
@@ -60,8 +58,8 @@ static void write_dataset_records(struct document *document, const struct datase
 {
     for (size_t i = 0; i < dataset->platform_count; i++) {
         const struct platform *platform = &dataset->platforms[i];
-        for (size_t j = 0; j<platform->entry_count && * room> 0; j++) {
-            if (outcome_of(platform->entries[j].record) == outcome) {
+        for (size_t j = 0; *room != 0 && j < platform->entry_count; j++) {
+            if (outcome_of(platform->entries[j].record->status) == outcome) {
                 write_record(document, &platform->entries[j], dataset);
                 --*room;
             }
@@ -74,15 +72,17 @@ void write_records(struct document *document, const struct study_input *input, e
     const struct study *study = &input->study;
     const struct phrase size = workload_phrase(results_workload(&input->results), "{Size}");
     const struct column measured_columns[] = {
-        {"Device", false},   {"Backend", false},
-        {"Settings", false}, {"Workload", true},
-        {size.text, true},   {results_unit(&input->results), true},
-        {"Low", true},       {"High", true},
-        {"Settled", false},  {0},
+        {"Device", COLUMN_TEXT},     {"Backend", COLUMN_TEXT},
+        {"Settings", COLUMN_TEXT},   {"Workload", COLUMN_NUMBER},
+        {size.text, COLUMN_NUMBER},  {results_unit(&input->results), COLUMN_NUMBER},
+        {"Interval", COLUMN_NUMBER}, {"Repeats", COLUMN_NUMBER},
+        {"Settled", COLUMN_TEXT},    {0},
     };
     const struct column other_columns[] = {
-        {"Device", false},   {"Backend", false}, {"Status", false}, {"Reason", false},
-        {"Settings", false}, {"Workload", true}, {size.text, true}, {0},
+        {"Device", COLUMN_TEXT},    {"Backend", COLUMN_TEXT},
+        {"Status", COLUMN_TEXT},    {"Reason", COLUMN_TEXT},
+        {"Settings", COLUMN_TEXT},  {"Workload", COLUMN_NUMBER},
+        {size.text, COLUMN_NUMBER}, {0},
     };
     size_t room = document->format->most_rows;
     table_begin(document, outcome == OUTCOME_MEASURED ? measured_columns : other_columns);
@@ -96,51 +96,48 @@ void write_records(struct document *document, const struct study_input *input, e
                            count - document->format->most_rows);
 }
 
-static void write_run(struct document *document, const struct run *run)
+/* A line for each status that some of the series' configurations have. */
+static void tally_series(struct document *document, const struct series *series,
+                         const struct dataset *dataset, size_t *room)
 {
-    char build[512] = "";
-    static const char *const build_parts[] = {"version", "commit", "compiler"};
-    for (size_t i = 0; i < COUNT_OF(build_parts); i++)
-        if (*run_text(run->build, build_parts[i]))
-            message_append(build, sizeof build, ", ", "%s", run_text(run->build, build_parts[i]));
-
-    table_text(document, run_text(run->host, "name"));
-    table_text(document, run->label);
-    table_text(document, run_text(run->host, "cpu"));
-    table_count(document, json_number(run->host, "cores"));
-    table_number(document, json_number(run->host, "memory_bytes") / (1 << 30));
-    table_text(document, run_text(run->host, "os"));
-    table_text(document, build);
-    table_text(document, run->started);
-}
-
-void write_runs(struct document *document, const struct study *study)
-{
-    static const struct column columns[] = {
-        {"Host", false},    {"Label", false},       {"CPU", false},
-        {"Cores", true},    {"Memory (GiB)", true}, {"System", false},
-        {"swbench", false}, {"Started", false},     {0},
-    };
-    table_begin(document, columns);
-    for (size_t i = 0; i < study->run_count; i++)
-        write_run(document, study->runs[i]);
-    table_end(document);
-}
-
-void write_drivers(struct document *document, const struct study *study)
-{
-    static const struct column columns[] = {
-        {"Device", false}, {"Backend", false}, {"Listed as", false},
-        {"Driver", false}, {"API", false},     {0},
-    };
-    table_begin(document, columns);
-    for (size_t i = 0; i < study->implementation_count; i++) {
-        const struct implementation *implementation = &study->implementations[i];
-        table_text(document, implementation->device->name);
-        table_text(document, implementation->label);
-        table_text(document, implementation->driver->name);
-        table_text(document, implementation->driver->driver);
-        table_text(document, implementation->driver->api);
+    size_t counts[STATUS_COUNT] = {0};
+    const char *reasons[STATUS_COUNT] = {0};
+    for (size_t i = 0; i < series->entry_count; i++) {
+        const struct record *record = series->entries[i].record;
+        if (counts[record->status]++ == 0)
+            reasons[record->status] = record->reason;
     }
+    for (enum status status = 0; status < STATUS_COUNT; status++) {
+        if (outcome_of(status) != OUTCOME_NOT_RUN || counts[status] == 0 || *room == 0)
+            continue;
+        --*room;
+        table_text(document, series->implementation->device->name);
+        table_text(document, series->implementation->label);
+        table_count(document, dataset->number);
+        table_text(document, status_name(status));
+        table_keyed(document, (double)counts[status], "%zu of %zu", counts[status],
+                    series->entry_count);
+        table_text(document, reword_message(reasons[status]).text);
+    }
+}
+
+void write_not_run_tally(struct document *document, const struct study *study)
+{
+    static const struct column columns[] = {
+        {"Device", COLUMN_TEXT},
+        {"Backend", COLUMN_TEXT},
+        {"Workload", COLUMN_NUMBER},
+        {"Status", COLUMN_TEXT},
+        {"Configurations", COLUMN_NUMBER},
+        {"Reason of the first", COLUMN_TEXT},
+        {0},
+    };
+    size_t room = document->format->most_rows;
+    table_begin(document, columns);
+    for (const struct dataset *dataset = study->datasets;
+         dataset < study->datasets + study->dataset_count; dataset++)
+        for (size_t i = 0; i < dataset->platform_count; i++)
+            for (size_t j = 0; j < dataset->platforms[i].series_count; j++)
+                tally_series(document, &dataset->platforms[i].series[j], dataset, &room);
     table_end(document);
 }

@@ -26,14 +26,22 @@ static void end(FILE *file)
     (void)file;
 }
 
-static void paragraph(FILE *file, const char *text)
+static void paragraph(FILE *file, enum paragraph_style style, const char *text)
 {
-    write_block(file, "", text);
+    static const char *const openings[] = {
+        [PARAGRAPH_PLAIN] = "",
+        [PARAGRAPH_HEADLINE] = "",
+        [PARAGRAPH_CAUTION] = "> [!NOTE]\n> ",
+        [PARAGRAPH_GRAVE] = "> [!CAUTION]\n> ",
+    };
+    write_block(file, openings[style], text);
 }
 
-static void caution(FILE *file, const char *text, bool is_grave)
+static void definition(FILE *file, const char *term, const char *meaning)
 {
-    write_block(file, is_grave ? "> [!CAUTION]\n> " : "> [!NOTE]\n> ", text);
+    fputs("**", file);
+    markdown_write_text(file, term);
+    write_block(file, "**: ", meaning);
 }
 
 static void begin_fold(FILE *file, const char *summary)
@@ -48,32 +56,24 @@ static void end_fold(FILE *file)
     fputs("</details>\n\n", file);
 }
 
-static void begin_table(FILE *file, const struct column *columns)
+static void write_cell(FILE *file, const char *text, bool is_last)
 {
-    for (const struct column *column = columns; column->title; column++)
-        fprintf(file, "| %s ", column->title);
-    fputs("|\n", file);
-    for (const struct column *column = columns; column->title; column++)
-        fputs(column->is_number ? "|--:" : "|---", file);
-    fputs("|\n", file);
-}
-
-static void begin_row(FILE *file)
-{
-    fputc('|', file);
-}
-
-static void cell(FILE *file, const char *text, const struct column *column, double sort_key)
-{
-    (void)column;
-    (void)sort_key;
-    fputc(' ', file);
+    fputs("| ", file);
     markdown_write_text(file, text);
-    fputs(" |", file);
+    fputs(is_last ? " |\n" : " ", file);
 }
 
-static void end_line(FILE *file)
+static void table(FILE *file, const struct table *table)
 {
+    const size_t width = table->column_count;
+    for (size_t i = 0; i < width; i++)
+        write_cell(file, table->columns[i].title, i + 1 == width);
+    for (size_t i = 0; i < width; i++)
+        fputs(table->columns[i].traits & COLUMN_NUMBER ? "|--:" : "|---", file);
+    fputs("|\n", file);
+    for (size_t row = 0; row < table->cell_count; row += width)
+        for (size_t i = 0; i < width; i++)
+            write_cell(file, cell_text(&table->cells[row + i]), i + 1 == width);
     fputc('\n', file);
 }
 
@@ -83,12 +83,8 @@ const struct document_format markdown_format = {
     .end = end,
     .heading = heading,
     .paragraph = paragraph,
-    .caution = caution,
+    .definition = definition,
+    .table = table,
     .begin_fold = begin_fold,
     .end_fold = end_fold,
-    .begin_table = begin_table,
-    .begin_row = begin_row,
-    .cell = cell,
-    .end_row = end_line,
-    .end_table = end_line,
 };

@@ -8,12 +8,12 @@
 static void write_metrics(struct document *document, const struct portability *portability)
 {
     static const struct column columns[] = {
-        {"Backend", false},
-        {"Runs on", true},
-        {"By application efficiency", true},
-        {"By architectural efficiency", true},
-        {"Cannot run on", true},
-        {"Not measured on", true},
+        {"Backend", COLUMN_TEXT},
+        {"Runs on", COLUMN_NUMBER},
+        {"By application efficiency", COLUMN_NUMBER},
+        {"By architectural efficiency", COLUMN_NUMBER},
+        {"Cannot run on", COLUMN_NUMBER},
+        {"Not measured on", COLUMN_NUMBER},
         {0},
     };
     table_begin(document, columns);
@@ -47,9 +47,9 @@ static bool write_efficiencies(struct document *document, const struct portabili
     struct column *columns = allocate(portability->backend_count + 2, sizeof *columns, error);
     if (!columns)
         return false;
-    columns[0] = (struct column){"Application efficiency on", false};
+    columns[0] = (struct column){"Application efficiency on", COLUMN_TEXT};
     for (size_t i = 0; i < portability->backend_count; i++)
-        columns[i + 1] = (struct column){portability->backends[i].example->backend, true};
+        columns[i + 1] = (struct column){portability->backends[i].example->backend, COLUMN_NUMBER};
     table_begin(document, columns);
     for (size_t row = 0; row < portability->platform_count; row++) {
         table_text(document, portability->platforms[row]->device->name);

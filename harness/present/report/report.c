@@ -1,9 +1,6 @@
 #include "harness/present/report/report.h"
 
-#include <stdlib.h>
-
 #include "harness/analysis/study/cautions.h"
-#include "harness/present/figures/figures.h"
 #include "harness/present/report/sections.h"
 #include "support/basics.h"
 #include "support/display.h"
@@ -14,7 +11,8 @@
 static void write_caution(void *context, const char *text, bool is_grave)
 {
     const struct document *document = context;
-    document->format->caution(document->file, text, is_grave);
+    document->format->paragraph(document->file, is_grave ? PARAGRAPH_GRAVE : PARAGRAPH_CAUTION,
+                                text);
 }
 
 static void write_opening(struct document *document, const struct study_input *input)
@@ -28,8 +26,9 @@ static void write_opening(struct document *document, const struct study_input *i
             (dataset == study->datasets || dataset[-1].workload != dataset->workload))
             message_append(units, sizeof units, "", "%s, in %s: %s. ", dataset->workload->title,
                            dataset->unit, dataset->workload->unit_meaning);
-    document_paragraph(document, "%sConfigurations: %s measured, %s failed, %s not run.", units,
-                       display_count((double)count_outcome(study, OUTCOME_MEASURED)).text,
+    document_paragraph(document,
+                       "%sConfigurations: %s measured, %s failed, %s skipped or unsupported.",
+                       units, display_count((double)count_outcome(study, OUTCOME_MEASURED)).text,
                        display_count((double)count_outcome(study, OUTCOME_FAILED)).text,
                        display_count((double)count_outcome(study, OUTCOME_NOT_RUN)).text);
     study_input_cautions(input, write_caution, document);
@@ -51,44 +50,12 @@ static bool write_findings(struct document *document, const struct study_input *
     document_heading(document, 2, "Findings");
     for (size_t i = 0; i < input->shown_count; i++) {
         name_dataset(document, &input->study, input->shown[i]);
-        if (!write_fastest(document, input->shown[i], error) ||
+        if (!write_ranking(document, input->shown[i], error) ||
+            !write_native_shares(document, input->shown[i], error) ||
             !write_portability(document, input->shown[i], error))
             return false;
     }
     return true;
-}
-
-static bool write_figure(struct document *document, struct plot *plot, const char *title,
-                         struct error *error)
-{
-    size_t size;
-    char *svg = plot_render(plot, "svg", &size, error);
-    if (!svg)
-        return false;
-    document->format->figure(document->file, svg, title);
-    free(svg);
-    return true;
-}
-
-static bool write_dataset_figures(struct document *document, const struct study *study,
-                                  const struct dataset *dataset, struct error *error)
-{
-    char left_out[2048] = "";
-    bool ok = true;
-    for (const struct figure_kind *kind = figure_kinds; kind->name && ok; kind++) {
-        struct plot *plot = figure_prepare(kind, study, dataset, error);
-        if (plot && plot_is_empty(plot))
-            message_append(left_out, sizeof left_out, " ", "Left out %s: %s.",
-                           figure_name(kind, dataset->workload).text,
-                           workload_phrase(dataset->workload, kind->lacks).text);
-        else
-            ok = plot && write_figure(document, plot,
-                                      workload_phrase(dataset->workload, kind->title).text, error);
-        plot_free(plot);
-    }
-    if (*left_out)
-        document_paragraph(document, "%s", left_out);
-    return ok;
 }
 
 static bool write_figures(struct document *document, const struct study_input *input,
@@ -123,13 +90,7 @@ static bool write_tables(struct document *document, const struct study_input *in
                          struct error *error)
 {
     document_heading(document, 2, "Tables");
-    const struct phrase method = workload_phrase(
-        results_workload(&input->results),
-        "is all {work items} over all time, with the fastest setting for each {task}. "
-        "Application efficiency is against the fastest backend on the device, {task} by {task}. "
-        "Architectural efficiency is against the device's ceiling, as measured with this workload "
-        "and, on a CPU, with the backend's number of threads.");
-    document_paragraph(document, "A backend's %s %s", results_unit(&input->results), method.text);
+    document_paragraph(document, "The terms are explained under Method.");
     for (size_t i = 0; i < input->shown_count; i++) {
         name_dataset(document, &input->study, input->shown[i]);
         if (!write_backends(document, input->shown[i], error))
@@ -143,12 +104,24 @@ static bool write_tables(struct document *document, const struct study_input *in
 
 static void write_failures(struct document *document, const struct study_input *input)
 {
-    document_heading(document, 2, "Failures");
-    if (count_outcome(&input->study, OUTCOME_FAILED) > 0)
-        write_records(document, input, OUTCOME_FAILED);
-    else
-        document_paragraph(document, "No configuration failed.");
-    write_folded_records(document, input, OUTCOME_NOT_RUN, "Skipped or unsupported");
+    const size_t failed = count_outcome(&input->study, OUTCOME_FAILED);
+    const size_t not_run = count_outcome(&input->study, OUTCOME_NOT_RUN);
+    document_heading(document, 2, "Failures and skips");
+    if (failed + not_run == 0)
+        document_paragraph(document, "Every configuration was measured.");
+    if (failed > 0)
+        document_paragraph(document, "Failed: %s of %s configurations.",
+                           display_count((double)failed).text,
+                           display_count((double)input->study.entry_count).text);
+    write_records(document, input, OUTCOME_FAILED);
+    if (not_run > 0)
+        document_paragraph(document, "Skipped or unsupported: %s of %s configurations.%s",
+                           display_count((double)not_run).text,
+                           display_count((double)input->study.entry_count).text,
+                           failed > 0 ? "" : " Of those that ran, none failed.");
+    write_not_run_tally(document, &input->study);
+    write_folded_records(document, input, OUTCOME_NOT_RUN,
+                         "Every skipped or unsupported configuration");
 }
 
 static bool write_report(struct document *document, const struct study_input *input,
@@ -159,11 +132,11 @@ static bool write_report(struct document *document, const struct study_input *in
         !write_tables(document, input, error))
         return false;
     write_failures(document, input);
-    document_heading(document, 2, "Machines");
-    write_runs(document, &input->study);
-    write_drivers(document, &input->study);
+    if (!write_machines(document, input, error))
+        return false;
+    write_method(document, input);
     document->format->end(document->file);
-    return true;
+    return !document->is_out_of_memory || fail(error, "out of memory");
 }
 
 char *report_compose(const struct study_input *input, const struct document_format *format,

@@ -1,4 +1,4 @@
-/* The report: findings, figures, tables, failures and machines, in that order. */
+/* The report: findings, figures, tables, failures, machines and method, in that order. */
 #pragma once
 
 #include "harness/analysis/study/input.h"

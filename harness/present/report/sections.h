@@ -1,11 +1,17 @@
-/* The tables that the report's sections are made of. */
+/* The parts that the report's sections are made of. */
 #pragma once
 
 #include "harness/analysis/study/input.h"
 #include "harness/present/report/document.h"
 
-/* findings.c */
-bool write_fastest(struct document *document, const struct dataset *dataset, struct error *error);
+/* ranking.c */
+bool write_ranking(struct document *document, const struct dataset *dataset, struct error *error);
+
+/* native.c */
+bool write_native_shares(struct document *document, const struct dataset *dataset,
+                         struct error *error);
+
+/* backends.c */
 bool write_backends(struct document *document, const struct dataset *dataset, struct error *error);
 
 /* portability.c */
@@ -21,5 +27,15 @@ enum outcome {
 size_t count_outcome(const struct study *study, enum outcome outcome);
 void write_records(struct document *document, const struct study_input *input,
                    enum outcome outcome);
-void write_runs(struct document *document, const struct study *study);
-void write_drivers(struct document *document, const struct study *study);
+void write_not_run_tally(struct document *document, const struct study *study);
+
+/* gallery.c */
+bool write_dataset_figures(struct document *document, const struct study *study,
+                           const struct dataset *dataset, struct error *error);
+
+/* machines.c */
+bool write_machines(struct document *document, const struct study_input *input,
+                    struct error *error);
+
+/* method.c */
+void write_method(struct document *document, const struct study_input *input);
