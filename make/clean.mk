@@ -10,3 +10,8 @@ $(BUILD)/kernels/clean/scalar.o: FILE_FLAGS := -fno-tree-vectorize -fno-tree-slp
 $(BUILD)/kernels/clean/simd/segments.o: FILE_FLAGS := -O3
 
 TEST_TOOLS += $(BUILD)/tests/differential/test_clean
+
+# It needs `scripts/install-packages.sh wsclean`. SIDE=4096 takes larger images.
+.PHONY: bench-wsclean
+bench-wsclean: $(BUILD)/swbench
+	@scripts/bench-wsclean.py $< $(SIDE)
