@@ -78,6 +78,8 @@ const struct field record_fields[] = {
     {RECORD_AS("rate", "median", rate.median, FIELD_REAL), .keeps_general_name = true},
     {RECORD_AS("rate", "low", rate.low, FIELD_REAL), .keeps_general_name = true},
     {RECORD_AS("rate", "high", rate.high, FIELD_REAL), .keeps_general_name = true},
+    {RECORD_AS("reduced", "share", reduced.share, FIELD_REAL), .is_late = true},
+    {RECORD_AS("reduced", "rate", reduced.rate, FIELD_REAL), .is_late = true},
     {RECORD(settled, FIELD_FLAG)},
     {RECORD(underfilled, FIELD_FLAG)},
     {RECORD_AS("samples", "wall_s", wall_s, FIELD_SAMPLES)},

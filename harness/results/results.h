@@ -81,6 +81,9 @@ struct record {
     char *checksum; /* NULL unless the workload is exact */
     char *unit;
     struct interval rate;
+    struct reduced {
+        double share, rate;
+    } reduced; /* of a skipped record: what a share of its work gave */
     bool settled, underfilled;
     struct samples wall_s, kernel_s, transfer_s, waited_s, probe_s;
     double compile_s, load_s;

@@ -1,4 +1,5 @@
-/* Inside a sweep: sweep.c sets a batch up, batch.c times it, and extras.c adds to its records. */
+/* Inside a sweep: sweep.c sets a batch up, batch.c times it, and extras.c and reduced.c add
+ * to its records. */
 #pragma once
 
 #include "harness/sweep/pace.h"
@@ -20,6 +21,8 @@ struct target_state {
         char reason[256];
     } ceilings[KERNELS_MAX * CHOICES_MAX];
     size_t ceiling_count;
+
+    char datasets_with_figure[KERNELS_MAX][HASH_TEXT_SIZE]; /* the latest, for each kernel */
 };
 
 struct member {
@@ -52,6 +55,9 @@ bool batch_measure(struct batch *batch, struct error *error);
 
 /* Adds counters, power and the ceiling to the ok members' records, which are in the same order. */
 bool batch_add_extras(struct batch *batch, struct record *records, struct error *error);
+
+/* Measures a part of a skipped member's task, if its kernel has no figure on that dataset yet. */
+bool batch_add_reduced(struct batch *batch, struct record *records, struct error *error);
 
 /* Learns, from a finished batch that took this long, what time the pace does not foresee. */
 void batch_learn_overhead(const struct batch *batch, double elapsed_s);

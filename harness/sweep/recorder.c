@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "support/basics.h"
+#include "support/display.h"
 #include "support/memory.h"
 
 static const char NO_SENSOR[] = "the device has no such sensor that we can read";
@@ -235,4 +236,21 @@ bool record_retract(struct record *record, enum status status, const char *reaso
     record->ceiling_share = record->rate_per_watt = NAN;
     free(record->reason);
     return (record->reason = allocate_text(error, "%s", reason));
+}
+
+bool record_part(struct record *record, const struct trial *part, struct error *error)
+{
+    if (part->status == STATUS_SKIPPED)
+        return true;
+    const double share = (double)part->task->work / (double)record->work;
+    const struct number_text percent = display_number(100 * share);
+    char reason[2 * REASON_SIZE];
+    if (part->status != STATUS_OK) {
+        SET_TEXT(reason, "on %s%% of the work: %s", percent.text, part->reason);
+        return record_retract(record, part->status, reason, error);
+    }
+    record->reduced = (struct reduced){share, trial_rate(part).median};
+    SET_TEXT(reason, "%s; on %s%% of the work, it ran at %s %s", or_empty(record->reason),
+             percent.text, display_number(record->reduced.rate).text, record->unit);
+    return record_retract(record, STATUS_SKIPPED, reason, error);
 }

@@ -18,3 +18,7 @@ void record_ceiling(struct record *record, double rate, const char *reason);
 /* Gives an ok record another status, and takes its speed away. */
 bool record_retract(struct record *record, enum status status, const char *reason,
                     struct error *error);
+
+/* Adds to a skipped record what came of a trial on a part of its task: a figure that is marked as
+ * such, or the failure. */
+bool record_part(struct record *record, const struct trial *part, struct error *error);

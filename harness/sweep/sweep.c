@@ -155,7 +155,8 @@ static bool record_batch(struct batch *batch, struct journal *journal, struct er
             !record_trial(results, batch->sweep->plan, member->configuration, &member->trial,
                           error))
             return false;
-    return batch_add_extras(batch, &results->records[first], error);
+    return batch_add_extras(batch, &results->records[first], error) &&
+           batch_add_reduced(batch, &results->records[first], error);
 }
 
 static bool measure_and_save(struct batch *batch, struct journal *journal, struct error *error)

@@ -98,3 +98,18 @@ devices_are() {
     swbench plot a.json --figure cascade -o out --keep-data
     contains "$(cat out/cascade.gp)" 'left out of its metric: opencl on 1 of 2 devices'
 }
+
+@test "a figure from a part of the work is scored, always marked, and set beside no whole one" {
+    made_up a.json '.records |= [.[0], (.[2] | failed("skipped") | .reduced = {share: 0.02, rate: 4})]
+        | .records += [.records[] | .device.name = "Other GPU"] | del(.records[2])'
+    run -0 swbench report a.json --format markdown
+    contains "$output" "| Made-up GPU | 100% | about 10.0%: 4.00 GCUPS on 2.00% of one query's work |"
+    contains "$output" '| vulkan | 2 of 2 | about 18.2% |'
+    equals "$(grep -F '4.00' <<<"$output" | grep -vc 'on 2.00% of')" 0
+    swbench plot a.json --figure cascade -o out --keep-data
+    contains "$(cat out/cascade.gp)" 'only a part of the work: vulkan on 2 of 2 devices'
+    for format in p3 p3-total bencher; do
+        run --separate-stderr -0 swbench export a.json --format $format
+        [[ $output != *vulkan* ]]
+    done
+}

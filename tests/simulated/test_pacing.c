@@ -212,6 +212,64 @@ static void an_exact_answer_may_not_vary(void **state)
     assert_string_equal(sweep(3600)->reason, "the answers changed between repeats");
 }
 
+static double four_times_slower(const struct settings *settings)
+{
+    (void)settings;
+    return 4;
+}
+
+static void a_device_too_slow_for_any_task_gets_one_figure_from_a_stated_share(void **state)
+{
+    (void)state;
+    simulation_start((uint64_t[]){100, 200, 0});
+    simulation.slowness = four_times_slower;
+    const struct record *records = sweep(100);
+    assert_true(records[0].status == STATUS_SKIPPED && isnan(records[0].rate.median));
+    assert_true(records[0].reduced.rate == 0.25 && records[0].reduced.share == 0.005);
+    assert_non_null(strstr(records[0].reason, "on 0.500% of the work, it ran at 0.250 units/s"));
+    assert_true(records[1].status == STATUS_SKIPPED && isnan(records[1].reduced.rate));
+    assert_true(simulation.now_s < 100);
+}
+
+static double faster_at_64(const struct settings *settings)
+{
+    return settings->tunables[TUNABLE_WORK_GROUP] == 64 ? 1 : 2;
+}
+
+static void the_figure_is_of_the_best_settings_even_if_probing_spent_the_budget(void **state)
+{
+    (void)state;
+    simulation_start((uint64_t[]){100, 0});
+    simulation.slowness = faster_at_64;
+    simulation.compile_s = 2;
+    set_work_groups((struct text_list){{"32", "64"}, 2});
+    const struct record *records = sweep(4);
+    assert_true(isnan(records[0].reduced.rate) && records[1].reduced.rate == 1);
+}
+
+static void a_kernel_that_has_a_figure_gets_no_reduced_one(void **state)
+{
+    (void)state;
+    simulation_start((uint64_t[]){1, 200, 0});
+    const struct record *records = sweep(100);
+    assert_true(records[1].status == STATUS_SKIPPED && isnan(records[1].reduced.rate));
+}
+
+static uint32_t always_wrong(const struct settings *settings)
+{
+    (void)settings;
+    return 100;
+}
+
+static void a_wrong_answer_on_a_share_gives_no_figure(void **state)
+{
+    (void)state;
+    simulation_start((uint64_t[]){100, 0});
+    simulation.answer = always_wrong;
+    const struct record *record = sweep(100);
+    assert_true(record->status == STATUS_WRONG && isnan(record->reduced.rate));
+}
+
 int main(void)
 {
 #define TEST(function) cmocka_unit_test_teardown(function, tear_down)
@@ -228,6 +286,10 @@ int main(void)
         TEST(a_steady_drift_falls_on_all_settings_alike),
         TEST(an_inexact_answer_may_vary_but_each_is_verified),
         TEST(an_exact_answer_may_not_vary),
+        TEST(a_device_too_slow_for_any_task_gets_one_figure_from_a_stated_share),
+        TEST(the_figure_is_of_the_best_settings_even_if_probing_spent_the_budget),
+        TEST(a_kernel_that_has_a_figure_gets_no_reduced_one),
+        TEST(a_wrong_answer_on_a_share_gives_no_figure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

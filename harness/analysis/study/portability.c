@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "support/basics.h"
+#include "support/display.h"
 #include "support/json.h"
 #include "support/memory.h"
 
@@ -93,6 +94,54 @@ struct efficiency series_efficiency(const struct series *series, const struct pl
     return efficiency;
 }
 
+static bool is_reduced(const struct record *record)
+{
+    return record->status == STATUS_SKIPPED && record->reduced.rate > 0 &&
+           record->reduced.share > 0;
+}
+
+static const struct entry *fastest_reduced(const struct entry *entries, size_t count)
+{
+    const struct entry *fastest = NULL;
+    for (const struct entry *entry = entries; entry < entries + count; entry++)
+        if (is_reduced(entry->record) &&
+            (!fastest || entry->record->reduced.rate > fastest->record->reduced.rate))
+            fastest = entry;
+    return fastest;
+}
+
+const struct entry *series_reduced(const struct series *series)
+{
+    return fastest_reduced(series->entries, series->entry_count);
+}
+
+struct phrase describe_reduced(const struct record *record)
+{
+    struct phrase phrase;
+    SET_TEXT(phrase.text, "%s %.30s on %s%% of %.60s", display_number(record->reduced.rate).text,
+             record->unit, display_number(100 * record->reduced.share).text,
+             workload_phrase(workload_named(record->workload), "one {task}'s work").text);
+    return phrase;
+}
+
+/* For a series that was measured only on a part of a task. Where nothing ran the whole of that
+ * task, the fastest on any part is the yardstick. */
+static struct efficiency reduced_efficiency(const struct entry *entry,
+                                            const struct platform *platform)
+{
+    const struct platform *whole = platform->whole;
+    const struct record *record = entry->record, *fastest = fastest_on(whole, entry->task);
+    const struct entry *rival = fastest_reduced(whole->entries, whole->entry_count);
+    const double rate = record->reduced.rate;
+    const double yardstick = fastest ? fastest->rate.median
+                             : rival ? rival->record->reduced.rate
+                                     : rate;
+    const double ceiling_rate = find_ceiling(whole, threads_used(record, platform->device));
+    return (struct efficiency){.of = {fmin(rate / yardstick, 1), rate / ceiling_rate},
+                               .ceiling_rate = ceiling_rate,
+                               .reduced = record};
+}
+
 double pennycook_metric(const struct efficiency *efficiencies, size_t count,
                         enum efficiency_kind kind)
 {
@@ -157,7 +206,9 @@ static struct efficiency backend_efficiency(const struct entry *example,
         const struct series *series = &platform->series[i];
         if (series->implementation->backend_number != example->implementation->backend_number)
             continue;
-        const struct efficiency efficiency = series_efficiency(series, platform, dataset);
+        struct efficiency efficiency = series_efficiency(series, platform, dataset);
+        if (efficiency.why_missing && series_reduced(series))
+            efficiency = reduced_efficiency(series_reduced(series), platform);
         if (!is_found || merit(&efficiency) >= merit(&best))
             best = efficiency;
         is_found = true;
@@ -193,11 +244,17 @@ static bool add_backend(struct portability *portability, const struct entry *exa
     for (size_t i = 0; i < count; i++) {
         efficiencies[i] = backend_efficiency(example, portability->platforms[i], dataset);
         backend->missing_count += efficiencies[i].why_missing != NULL;
+        backend->reduced_count += efficiencies[i].reduced != NULL;
         backend->zero_count += efficiencies[i].why_zero != NULL;
     }
     for (enum efficiency_kind kind = 0; kind < EFFICIENCY_KINDS; kind++)
         backend->metric[kind] = pennycook_metric(efficiencies, count, kind);
     return true;
+}
+
+static bool has_figure(const struct platform *platform)
+{
+    return platform->is_measured || fastest_reduced(platform->entries, platform->entry_count);
 }
 
 bool portability_measure(struct portability *portability, const struct dataset *dataset,
@@ -214,7 +271,7 @@ bool portability_measure(struct portability *portability, const struct dataset *
         return false;
 
     for (size_t i = 0; i < dataset->platform_count; i++)
-        if (dataset->platforms[i].whole->is_measured)
+        if (has_figure(dataset->platforms[i].whole))
             portability->platforms[portability->platform_count++] = &dataset->platforms[i];
     for (const struct entry *example = next_backend(portability, -1); example;
          example = next_backend(portability, example->implementation->backend_number))

@@ -15,6 +15,7 @@ struct efficiency {
     const struct series *series; /* NULL if nothing was measured */
     struct total total;
     double ceiling_rate; /* the total that its tasks would have at their ceilings, or NAN */
+    const struct record *reduced; /* set if `of` rests on a part of this record's task */
     /* At most one of these is set, to a few words or a status. */
     const char *why_zero;    /* it cannot run there */
     const char *why_missing; /* it was not measured there, which says nothing of whether it can */
@@ -25,14 +26,21 @@ struct efficiency {
 struct efficiency series_efficiency(const struct series *series, const struct platform *platform,
                                     const struct dataset *dataset);
 
+/* Of the series' skipped records, the one that was fastest on a part of its task; or NULL. */
+const struct entry *series_reduced(const struct series *series);
+
+/* Its rate and the share of its task that gave it, in words. */
+struct phrase describe_reduced(const struct record *record);
+
 struct portability {
-    const struct platform **platforms; /* the set: those on which anything was measured */
+    const struct platform *
+        *platforms; /* the set: those on which anything, or a part of it, was measured */
     size_t platform_count;
     struct backend_portability {
         const struct implementation *example; /* for the backend's name and colour */
         struct efficiency *efficiencies;      /* on each platform, through its best driver */
-        size_t missing_count, zero_count;     /* among those */
-        double metric[EFFICIENCY_KINDS];      /* over the platforms that are not missing */
+        size_t missing_count, zero_count, reduced_count; /* among those */
+        double metric[EFFICIENCY_KINDS]; /* over the platforms that are not missing */
     } * backends;
     size_t backend_count;
 };

@@ -92,10 +92,11 @@ static bool print_totals(const struct portability *portability, size_t index,
         return false;
     for (size_t i = 0; i < portability->backend_count; i++) {
         const struct efficiency *efficiency = &portability->backends[i].efficiencies[index];
-        if (efficiency->why_missing)
+        if (efficiency->why_missing || efficiency->reduced)
             print_line(stderr, "The P3 library will score %s 0, as it was not measured on %s (%s).",
                        portability->backends[i].example->backend, platform->device->name,
-                       efficiency->why_missing);
+                       efficiency->reduced ? "only on a part of the work"
+                                           : efficiency->why_missing);
         else if (!efficiency->why_zero)
             set.items[set.count++].choice.series = efficiency->series;
     }

@@ -70,12 +70,16 @@ static bool is_known(const struct portability *portability, size_t index, enum e
 
 static void note_left_out(struct plot *plot, const struct portability *portability)
 {
-    char missing[512] = "", no_ceiling[256] = "", aside[1024] = "";
+    char missing[512] = "", reduced[256] = "", no_ceiling[256] = "", aside[1280] = "";
     for (size_t i = 0; i < portability->backend_count; i++) {
         const struct backend_portability *backend = &portability->backends[i];
         if (backend->missing_count > 0)
             message_append(missing, sizeof missing, ", ", "%s on %zu of %zu devices",
                            backend->example->backend, backend->missing_count,
+                           portability->platform_count);
+        if (backend->reduced_count > 0)
+            message_append(reduced, sizeof reduced, ", ", "%s on %zu of %zu devices",
+                           backend->example->backend, backend->reduced_count,
                            portability->platform_count);
         if (is_known(portability, i, EFFICIENCY_APPLICATION) &&
             !is_known(portability, i, EFFICIENCY_ARCHITECTURAL))
@@ -83,6 +87,9 @@ static void note_left_out(struct plot *plot, const struct portability *portabili
     }
     if (*missing)
         SET_TEXT(aside, "Not measured, and left out of its metric: %s.", missing);
+    if (*reduced)
+        message_append(aside, sizeof aside, " ", "Measured on only a part of the work: %s.",
+                       reduced);
     if (*no_ceiling)
         message_append(aside, sizeof aside, " ",
                        "Left out of architectural efficiency, as a ceiling was not measured: %s.",

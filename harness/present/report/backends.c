@@ -20,6 +20,9 @@ static bool write_backend_row(struct document *document, const struct series *se
         message_append(doubts.text, sizeof doubts.text, "; ", "%s", efficiency.why_zero);
     if (efficiency.why_missing)
         message_append(doubts.text, sizeof doubts.text, "; ", "%s", efficiency.why_missing);
+    if (efficiency.why_missing && series_reduced(series))
+        message_append(doubts.text, sizeof doubts.text, "; ", "%s",
+                       describe_reduced(series_reduced(series)->record).text);
 
     table_text(document, platform->device->name);
     table_text(document, series->implementation->label);

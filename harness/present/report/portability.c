@@ -3,7 +3,19 @@
 
 #include "harness/analysis/study/portability.h"
 #include "harness/present/report/sections.h"
+#include "support/display.h"
 #include "support/memory.h"
+
+/* One that rests on a part of a task is marked. */
+static void write_metric(struct document *document, const struct backend_portability *backend,
+                         enum efficiency_kind kind)
+{
+    const double metric = backend->metric[kind];
+    if (backend->reduced_count > 0 && metric > 0)
+        table_keyed(document, metric, "about %s%%", display_number(100 * metric).text);
+    else
+        table_percent(document, metric);
+}
 
 static void write_metrics(struct document *document, const struct portability *portability)
 {
@@ -23,8 +35,8 @@ static void write_metrics(struct document *document, const struct portability *p
             portability->platform_count - backend->zero_count - backend->missing_count;
         table_text(document, backend->example->backend);
         table_keyed(document, (double)running, "%zu of %zu", running, portability->platform_count);
-        table_percent(document, backend->metric[EFFICIENCY_APPLICATION]);
-        table_percent(document, backend->metric[EFFICIENCY_ARCHITECTURAL]);
+        write_metric(document, backend, EFFICIENCY_APPLICATION);
+        write_metric(document, backend, EFFICIENCY_ARCHITECTURAL);
         table_count(document, (double)backend->zero_count);
         table_count(document, (double)backend->missing_count);
     }
@@ -37,6 +49,10 @@ static void write_efficiency(struct document *document, const struct efficiency 
         table_keyed(document, 0, "cannot run: %s", efficiency->why_zero);
     else if (efficiency->why_missing)
         table_keyed(document, -1, "not measured: %s", efficiency->why_missing);
+    else if (efficiency->reduced)
+        table_keyed(document, efficiency->of[EFFICIENCY_APPLICATION], "about %s%%: %s",
+                    display_number(100 * efficiency->of[EFFICIENCY_APPLICATION]).text,
+                    describe_reduced(efficiency->reduced).text);
     else
         table_percent(document, efficiency->of[EFFICIENCY_APPLICATION]);
 }
