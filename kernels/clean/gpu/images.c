@@ -83,18 +83,33 @@ bool upload_images(struct cleaner *cleaner, struct error *error)
            upload_window(cleaner, error);
 }
 
-/* One thread would take longer to copy it out of the driver's buffer than the bus takes. */
+/* One thread would take longer to copy the residual out of the driver's buffer than the bus takes.
+ */
+static int copier_count(const struct cleaner *cleaner)
+{
+    const int most =
+        cleaner->compute->device.is_software ? 1 : MIN(host_threads(), COPY_THREADS_MAX);
+    return (int)MIN(DIVIDE_UP(residual_bytes(cleaner), COPY_THREAD_BYTES), (size_t)most);
+}
+
+void wake_copiers(const struct cleaner *cleaner)
+{
+#pragma omp parallel num_threads(copier_count(cleaner))
+    {
+#pragma omp barrier
+    }
+}
+
 bool download_residual(struct cleaner *cleaner, const struct image *residual, struct error *error)
 {
     struct compute *compute = cleaner->compute;
-    const size_t bytes = residual_bytes(cleaner);
-    const float *padded = compute_read(compute, (struct view){&cleaner->residual, 0}, bytes, error);
+    const float *padded =
+        compute_read(compute, (struct view){&cleaner->residual, 0}, residual_bytes(cleaner), error);
     if (!padded)
         return false;
-    const int most = compute->device.is_software ? 1 : MIN(host_threads(), COPY_THREADS_MAX);
     const double start_s = now_s();
     plane_copy(plane_of(residual), (struct plane){(float *)padded, cleaner->parameters.pitch},
-               residual, (int)MIN(DIVIDE_UP(bytes, COPY_THREAD_BYTES), (size_t)most));
+               residual, copier_count(cleaner));
     compute->transfer_s += now_s() - start_s;
     return true;
 }

@@ -1,7 +1,7 @@
 #include "kernels/clean/gpu/state.h"
 
 enum {
-    USUAL_WORK_GROUP = 512,
+    USUAL_WORK_GROUP = 256,
     LIGHTNESS = 4, /* so many times a device's resident lanes fit, of kernels with few registers */
     GROUPS_MAX = 65535, /* each reads the peaks of all */
 };

@@ -114,6 +114,7 @@ static bool reset(void *state, struct error *error)
 {
     struct cleaner *cleaner = state;
     double device_s;
+    wake_copiers(cleaner);
     return compute_run(cleaner->compute, &cleaner->restart, &device_s, error);
 }
 

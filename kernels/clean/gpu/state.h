@@ -33,6 +33,9 @@ struct cleaner {
 bool upload_images(struct cleaner *cleaner, struct error *error);
 size_t residual_bytes(const struct cleaner *cleaner);
 bool download_residual(struct cleaner *cleaner, const struct image *residual, struct error *error);
+/* Starts the threads that help with that, which takes longer than a small image's whole download.
+ */
+void wake_copiers(const struct cleaner *cleaner);
 
 /* A kernel's host code. */
 struct method {
