@@ -26,7 +26,7 @@ bool arrange_conflicts(struct study *study, struct error *error);
 bool select_implementations(struct study *study, const struct study_options *options,
                             struct error *error);
 
-/* Whether the entry is one of those that the user means by this, as docs/study.md explains. */
+/* Whether the entry is one of those that the user means by this, as docs/vendors.md explains. */
 bool entry_matches(const struct entry *entry, const char *which);
 bool fail_no_device(const struct study *study, const char *which, struct error *error);
 
