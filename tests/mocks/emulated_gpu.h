@@ -47,6 +47,14 @@ static float fma(float a, float b, float c)
 {
     return __builtin_fmaf(a, b, c);
 }
+/* Clang 15 cannot compile these for pairs of halves on x86. */
+template <class Pair> static Pair pick(Pair a, Pair b, bool takes_larger)
+{
+    return {((float)a.x > (float)b.x) == takes_larger ? a.x : b.x,
+            ((float)a.y > (float)b.y) == takes_larger ? a.y : b.y};
+}
+#define __builtin_elementwise_max(a, b) pick(a, b, true)
+#define __builtin_elementwise_min(a, b) pick(a, b, false)
 #define __popc __builtin_popcount
 #define __ffs __builtin_ffs
 
