@@ -54,7 +54,7 @@ static bool has_context;
 
 static int gpu_count(void)
 {
-    return getenv("MOCK_GPU_COUNT") ? (int)strtol(getenv("MOCK_GPU_COUNT"), NULL, 10) : 1;
+    return (int)strtol(getenv("MOCK_GPU_COUNT") ?: "1", NULL, 10);
 }
 
 static const char *architecture(void)
@@ -362,6 +362,7 @@ BOTH(cuModuleUnload, hipModuleUnload, void *module)
     return dlclose(module);
 }
 
+// NOLINTNEXTLINE(readability-function-size): the API's parameters
 BOTH(cuLaunchKernel, hipModuleLaunchKernel, const struct kernel *kernel, unsigned groups_x,
      unsigned groups_y, unsigned groups_z, unsigned x, unsigned y, unsigned z, unsigned local_bytes,
      struct steps *stream, void **arguments, void **extra)
