@@ -16,6 +16,7 @@ typedef unsigned int uint;
 #define TYPE_NAME(name)
 #define as_float same_bits<float>
 #define float_bits same_bits<uint>
+#define count_bits(word) ((uint)__popc(word))
 
 #define INOUT_ARRAY(type, name, count) type *name
 #define INPUT_ARRAY(type, name) const type *name
@@ -45,6 +46,7 @@ typedef unsigned int uint;
 #define atomic_addition(target, value) atomicAdd(&(target), value)
 #define atomic_minimum(target, value) atomicMin(&(target), value)
 #define atomic_maximum(target, value) atomicMax(&(target), value)
+#define atomic_bitwise_or(target, value) atomicOr(&(target), value)
 #define atomic_compare_swap(target, expected, value) atomicCAS(&(target), expected, value)
 
 /* A ring is a width to both APIs, which makes this right at every size of wave. */

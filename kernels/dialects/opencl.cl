@@ -23,6 +23,7 @@
 #define short2_bits as_uint
 #define half2_bits as_uint
 #define float_bits as_uint
+#define count_bits popcount /* of a uint */
 
 /* Arrays as parameters. A buffer or a local array is handed over as PASS(name). */
 #define INOUT_ARRAY(type, name, count) type *name
@@ -61,6 +62,7 @@
 #define atomic_addition(target, value) atomic_add(&(target), value)
 #define atomic_minimum(target, value) atomic_min(&(target), value)
 #define atomic_maximum(target, value) atomic_max(&(target), value)
+#define atomic_bitwise_or(target, value) atomic_or(&(target), value)
 #define atomic_compare_swap(target, expected, value) atomic_cmpxchg(&(target), expected, value)
 
 /* invocation_id() numbers a work-group's invocations so that a sub-group's are consecutive.

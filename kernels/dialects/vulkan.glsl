@@ -28,6 +28,7 @@ layout(constant_id = 1) const int WORK_GROUP = 1;
 #define float_bits floatBitsToUint
 
 #define fabs abs
+#define count_bits(word) uint(bitCount(word))
 
 #define FUNCTION
 #define UNROLL [[unroll]]
@@ -68,6 +69,7 @@ layout(constant_id = 1) const int WORK_GROUP = 1;
 #define atomic_addition atomicAdd
 #define atomic_minimum atomicMin
 #define atomic_maximum atomicMax
+#define atomic_bitwise_or atomicOr
 #define atomic_compare_swap atomicCompSwap
 
 #if SHUFFLE
