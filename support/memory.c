@@ -4,12 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "support/basics.h"
 
 enum {
-    VECTOR_ALIGNMENT = 64
+    VECTOR_ALIGNMENT = 64,
+    HUGE_PAGE_BYTES = 2 << 20,
 };
 
 static void *checked(void *memory, size_t count, size_t size, struct error *error)
@@ -32,6 +34,16 @@ void *allocate_aligned(size_t count, size_t size, struct error *error)
         posix_memalign(&memory, VECTOR_ALIGNMENT, bytes) != 0)
         return checked(NULL, count, size, error);
     return memset(memory, 0, bytes);
+}
+
+void *allocate_huge(size_t count, size_t size, struct error *error)
+{
+    char *memory = allocate(count, size, error);
+    if (memory && count * size >= HUGE_PAGE_BYTES) {
+        const size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+        madvise(memory - lead, lead + count * size, MADV_HUGEPAGE);
+    }
+    return memory;
 }
 
 bool reserve(void *array, size_t *capacity, size_t count, size_t size, struct error *error)

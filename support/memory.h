@@ -11,6 +11,9 @@ void *allocate(size_t count, size_t size, struct error *error);
 /* The same, aligned for any vector type. */
 void *allocate_aligned(size_t count, size_t size, struct error *error);
 
+/* The same as `allocate`, for a large array that is read out of order: it asks for huge pages. */
+void *allocate_huge(size_t count, size_t size, struct error *error);
+
 /* Makes room for `count` elements in the growing array whose pointer is at `array`. New elements
  * are not zeroed. On failure the array is unchanged. */
 bool reserve(void *array, size_t *capacity, size_t count, size_t size, struct error *error);
