@@ -259,7 +259,8 @@ bool preset_load(struct preset *preset, const char *name_or_path, struct error *
                              : json_read_file(name_or_path, error);
     if (!preset->document)
         return false;
-    if (check_outline(preset->document, error))
+    /* Ours may have sections for workloads that a build leaves out. */
+    if (asset || check_outline(preset->document, error))
         return true;
     error_prefix(error, "%s", preset->name);
     preset_free(preset);
