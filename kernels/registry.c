@@ -1,6 +1,8 @@
 #include "kernels/solver.h"
 
 extern const struct solver *const smith_waterman_solvers[];
+extern const struct solver *const bfs_solvers[];
 extern const struct solver *const clean_solvers[];
 
-const struct solver *const *const solver_lists[] = {smith_waterman_solvers, clean_solvers, NULL};
+const struct solver *const *const solver_lists[] = {smith_waterman_solvers, bfs_solvers,
+                                                    clean_solvers, NULL};

@@ -82,3 +82,13 @@ bool settings_choose_only_kernel(struct settings *settings, const char *name, st
     settings->isa[0] = '\0';
     return true;
 }
+
+bool settings_choose_form(struct settings *settings, bool *is_naive, struct error *error)
+{
+    if (!settings->kernel[0])
+        SET_TEXT(settings->kernel, "portable");
+    *is_naive = strcmp(settings->kernel, "naive") == 0;
+    return *is_naive || strcmp(settings->kernel, "portable") == 0 ||
+           fail_unsupported(error, "no kernel named %s; choose portable or naive",
+                            settings->kernel);
+}

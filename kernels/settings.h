@@ -84,3 +84,6 @@ void kernel_offer_work_groups(struct kernel_info *kernel, const struct device_in
 
 /* Settles the settings of a solver that has one kernel, and no instruction sets. */
 bool settings_choose_only_kernel(struct settings *settings, const char *name, struct error *error);
+
+/* Settles the kernel of a solver that has `portable`, which is the default, and `naive`. */
+bool settings_choose_form(struct settings *settings, bool *is_naive, struct error *error);

@@ -37,5 +37,5 @@ FUZZED := $(filter-out $(LEFT_OUT),\
                                sweep/options.c) kernels/settings.c
 
 $(BUILD)/%.fuzzer: $(BUILD)/tests/fuzz/%.o $(FUZZED:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
-	@$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -Wl,--gc-sections,-z,start-stop-gc -o $@ $^ \
+	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp -fsanitize=fuzzer -Wl,--gc-sections,-z,start-stop-gc -o $@ $^ \
 	    $(shell $(PKG_CONFIG) --libs $(LINKED))

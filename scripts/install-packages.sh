@@ -59,9 +59,10 @@ fi
 say "installing $missing"
 # One broken third-party source fails the update, and need not stop the installation.
 apt_get update || true
-# Container images drop /usr/share/doc, where the tests' proteins are.
+# Container images drop /usr/share/doc, where the tests' proteins and graphs are.
 # shellcheck disable=SC2086 # a list of names
 apt_get install --no-install-recommends --no-remove --yes \
+    -o 'Dpkg::Options::=--path-include=/usr/share/doc/libmetis-dev/*' \
     -o 'Dpkg::Options::=--path-include=/usr/share/doc/mmseqs2/*' $missing || {
     say "could not install $missing"
     exit 1

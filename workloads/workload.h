@@ -94,7 +94,7 @@ struct workload {
     size_t options_size;
 
     /* Adds its inputs to the list with `input_add`, smallest first; they may borrow from both sets
-     * of options. It starts no threads, because the caller forks afterwards. */
+     * of options. It leaves no threads, because the caller forks afterwards. */
     bool (*build)(const struct problem_options *common, const void *options, struct input **inputs,
                   struct error *error);
     void (*free)(void *data);

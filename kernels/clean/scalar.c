@@ -31,7 +31,7 @@ static bool configure(void *state, const struct task *task, struct settings *set
     struct scalar *scalar = state;
     memset(settings->tunables, 0, sizeof settings->tunables);
     settings->isa[0] = '\0';
-    return choose_kernel(settings, &scalar->is_naive, error);
+    return settings_choose_form(settings, &scalar->is_naive, error);
 }
 
 static struct peak row_peak(const struct deconvolution *problem, const struct image *residual,

@@ -5,16 +5,6 @@
 const struct solver *const clean_solvers[] = {&clean_scalar_solver, &clean_simd_solver,
                                               &clean_gpu_solver, NULL};
 
-bool choose_kernel(struct settings *settings, bool *is_naive, struct error *error)
-{
-    if (!settings->kernel[0])
-        SET_TEXT(settings->kernel, "portable");
-    *is_naive = strcmp(settings->kernel, "naive") == 0;
-    return *is_naive || strcmp(settings->kernel, "portable") == 0 ||
-           fail_unsupported(error, "no kernel named %s; choose portable or naive",
-                            settings->kernel);
-}
-
 /* The search that finds nothing to take counts as an iteration, so there is always some work. */
 void report_ending(const struct deconvolution *problem, const struct solution *solution,
                    struct run_report *report)

@@ -6,9 +6,6 @@
 
 extern const struct solver clean_scalar_solver, clean_simd_solver, clean_gpu_solver;
 
-/* Every solver has the same two kernels: `portable`, which is the default, and `naive`. */
-bool choose_kernel(struct settings *settings, bool *is_naive, struct error *error);
-
 /* Tells of the iterations that an early end has left undone. */
 void report_ending(const struct deconvolution *problem, const struct solution *solution,
                    struct run_report *report);

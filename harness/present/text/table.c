@@ -157,8 +157,8 @@ static void print_notes(const struct results *results)
         has_underfilled |= record->status == STATUS_OK && record->underfilled;
         throttled += cJSON_GetArraySize(record->throttled) > 0;
     }
-    printf(
-        "error: the row's widest 95%% interval. ceiling: share of the rate on registers alone.\n");
+    printf("error: the row's widest 95%% interval. ceiling: share of the rate that a probe "
+           "reached.\n");
     if (has_unsettled)
         printf("~ did not settle: too few repeats, or a busy machine.\n");
     if (has_underfilled)

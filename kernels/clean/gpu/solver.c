@@ -99,7 +99,7 @@ static bool configure(void *state, const struct task *task, struct settings *set
     struct shape shape = {(uint32_t)tunables[TUNABLE_WORK_GROUP],
                           (uint32_t)tunables[TUNABLE_GROUPS], (uint32_t)tunables[TUNABLE_ROWS]};
     bool is_naive;
-    if (!choose_kernel(settings, &is_naive, error) ||
+    if (!settings_choose_form(settings, &is_naive, error) ||
         !(is_naive ? &naive_method : &fused_method)->choose_shape(cleaner, &shape, error))
         return false;
     settings->isa[0] = '\0';

@@ -61,8 +61,8 @@ static bool configure(void *state, const struct task *task, struct settings *set
     (void)task;
     struct simd *simd = state;
     enum isa isa;
-    if (!choose_kernel(settings, &simd->is_naive, error) || !isa_choose(settings, &isa, error) ||
-        !threads_choose(settings, error))
+    if (!settings_choose_form(settings, &simd->is_naive, error) ||
+        !isa_choose(settings, &isa, error) || !threads_choose(settings, error))
         return false;
     simd->canvas.loop = segment_loop_for(isa);
     simd->threads = settings->tunables[TUNABLE_THREADS];

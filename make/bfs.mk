@@ -1,0 +1,3 @@
+# Breadth-first search.
+
+TEST_TOOLS += $(BUILD)/tests/differential/test_bfs
