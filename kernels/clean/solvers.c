@@ -31,10 +31,16 @@ double rate_of_iteration(const struct deconvolution *problem, double seconds)
     return (double)image_area(&problem->dirty) / seconds / clean_workload.unit_work;
 }
 
-void plane_copy(struct plane to, struct plane from, const struct image *shape, int threads)
+void plane_copy_in_team(struct plane to, struct plane from, const struct image *shape)
 {
-#pragma omp parallel for num_threads(threads) schedule(static)
+#pragma omp for schedule(static)
     for (size_t y = 0; y < shape->height; y++)
         memcpy(to.pixels + y * to.pitch, from.pixels + y * from.pitch,
                shape->width * sizeof(float));
+}
+
+void plane_copy(struct plane to, struct plane from, const struct image *shape, int threads)
+{
+#pragma omp parallel num_threads(threads)
+    plane_copy_in_team(to, from, shape);
 }

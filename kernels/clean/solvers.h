@@ -28,5 +28,6 @@ static inline struct plane plane_of(const struct image *image)
     return (struct plane){image->pixels, image->width};
 }
 
-/* Copies as many pixels as `shape` has. */
+/* Copy as many pixels as `shape` has. All threads of a parallel region call the first. */
+void plane_copy_in_team(struct plane to, struct plane from, const struct image *shape);
 void plane_copy(struct plane to, struct plane from, const struct image *shape, int threads);

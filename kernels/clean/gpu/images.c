@@ -100,16 +100,21 @@ void wake_copiers(const struct cleaner *cleaner)
     }
 }
 
+/* After a long run the copiers are asleep again, and wake while the bus is busy. */
 bool download_residual(struct cleaner *cleaner, const struct image *residual, struct error *error)
 {
     struct compute *compute = cleaner->compute;
-    const float *padded =
-        compute_read(compute, (struct view){&cleaner->residual, 0}, residual_bytes(cleaner), error);
-    if (!padded)
-        return false;
-    const double start_s = now_s();
-    plane_copy(plane_of(residual), (struct plane){(float *)padded, cleaner->parameters.pitch},
-               residual, copier_count(cleaner));
-    compute->transfer_s += now_s() - start_s;
-    return true;
+    struct plane padded = {.pitch = cleaner->parameters.pitch};
+    const double before_s = compute->transfer_s, start_s = now_s();
+#pragma omp parallel num_threads(copier_count(cleaner))
+    {
+#pragma omp master
+        padded.pixels = (float *)compute_read(compute, (struct view){&cleaner->residual, 0},
+                                              residual_bytes(cleaner), error);
+#pragma omp barrier
+        if (padded.pixels)
+            plane_copy_in_team(plane_of(residual), padded, residual);
+    }
+    compute->transfer_s = before_s + now_s() - start_s;
+    return padded.pixels;
 }

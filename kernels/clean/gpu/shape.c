@@ -2,7 +2,7 @@
 
 enum {
     USUAL_WORK_GROUP = 256,
-    LIGHTNESS = 4, /* so many times a device's resident lanes fit, of kernels with few registers */
+    LIGHTNESS = 3, /* so many times a device's resident lanes fit, of kernels with few registers */
     GROUPS_MAX = 65535, /* each reads the peaks of all */
 };
 

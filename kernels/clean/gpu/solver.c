@@ -10,12 +10,10 @@ enum {
     ROWS_OFFERED_MIN = 2,
 };
 
-/* From a few for the whole device to many times what it holds at once. */
+/* From half a work-group for each of a GPU's units to many times what it holds at once. */
 static void offer_groups(struct kernel_info *kernel, const struct device_info *device)
 {
-    int fewest = 1;
-    while ((uint32_t)fewest * 2048 <= device->resident_lanes)
-        fewest *= 2;
+    const int fewest = (int)MAX(device->resident_lanes / 1024, 1);
     for (int i = 0; i < GROUP_CHOICES; i++)
         kernel->choices[TUNABLE_GROUPS][i] = fewest << i;
 }
