@@ -1,5 +1,5 @@
-# Speed by task and work-group size. Each map is coloured relative to its own peak, because
-# devices differ far more than settings do.
+# Speed by work-group size and by task, or by the number of work-groups. Each map is coloured relative
+# to its own peak, because devices differ far more than settings do.
 #
 # Takes: panel_title and panel_note for each block of data.
 

@@ -85,6 +85,14 @@ static void print_workloads(const struct study_input *input)
     }
 }
 
+static bool applies_to_any(const struct figure_kind *kind, const struct study_input *input)
+{
+    for (size_t i = 0; i < input->shown_count; i++)
+        if (!kind->applies || kind->applies(input->shown[i]))
+            return true;
+    return false;
+}
+
 /* Notes come after the work, so that a failure is the only line printed. */
 static bool draw_figures(const struct study_input *input, const struct plot_options *options,
                          struct error *error)
@@ -94,7 +102,8 @@ static bool draw_figures(const struct study_input *input, const struct plot_opti
     const char *first_lack = NULL;
     size_t drawn = 0;
     for (const struct figure_kind *kind = figure_kinds; kind->name; kind++) {
-        if (!is_wanted(kind, &options->figures))
+        if (!is_wanted(kind, &options->figures) ||
+            (options->figures.count == 0 && !applies_to_any(kind, input)))
             continue;
         const size_t before = drawn;
         if (!draw_kind(kind, input, options, &drawn, error))

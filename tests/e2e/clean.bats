@@ -130,11 +130,17 @@ refuses_images() {
         and (.rate.median * 1e9 * .samples.wall_s[0] / .work - 1 | fabs < 1e-6)"
 }
 
-@test 'the number and the width of work-groups are swept and tuned' {
+@test 'the number and the width of work-groups are swept, drawn and tuned' {
     local small=(--workload clean --size 64 --iterations 4 --backend vulkan --device cpu)
     swbench run "${small[@]}" --work-group 32,64 --groups 1,3 --repeats 1 -o r.json
     holds r.json '[.records[] | [.status, .work_group, .groups, .is_default.groups]] | sort ==
         [["ok", 32, 1, false], ["ok", 32, 3, false], ["ok", 64, 1, false], ["ok", 64, 3, false]]'
+    swbench plot r.json --figure groups --keep-data
+    equals "$(awk '/^[0-9]/ { print $4 "x" $5 }' figures/groups.dat | xargs)" '1x32 1x64 3x32 3x64'
+    equals "$(awk '$7 == 1 { print $4, $5 }' figures/groups.dat)" \
+        "$(jq --raw-output '.records | max_by(.rate.median) | "\(.groups) \(.work_group)"' r.json)"
+    jq '.records |= [.[0], .[3]]' r.json >diagonal.json
+    contains "$(swbench plot diagonal.json 2>&1)" 'Left out groups'
     swbench tune "${small[@]}" --kernel portable --work-group 32 --rows 8 --groups 5,6 -o t.json
     swbench run "${small[@]}" --tuning t.json --repeats 1 -o tuned.json
     holds tuned.json '.records[0] | .is_tuned and (.groups | IN(5, 6))'

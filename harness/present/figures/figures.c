@@ -28,6 +28,11 @@ const struct figure_kind figure_kinds[] = {
      .columns = "panel, column, row, {size}, work-group size, rate, best of its column",
      .note = "A dot marks the best work-group size for each {task}. Grey: not measured.",
      .lacks = NO_SWEEP, .fill = fill_heat_map},
+    {"groups", "Speed by the number and the size of work-groups", .script = "plots/heat-map.gp",
+     .columns = "panel, column, row, work-groups, work-group size, rate, best of its panel",
+     .note = "A dot marks the best pair. Grey: not measured.",
+     .lacks = "no kernel ran at two numbers of work-groups (run --groups)", .fill = fill_groups,
+     .applies = has_groups},
     {"apis", "API against API on one device", LINES,
      .note =
          "Solid: each API's fastest kernel for each {task}. Dashed: its portable one. " INTERVALS,

@@ -15,6 +15,8 @@ struct figure_kind {
     bool sums_up_devices; /* so it takes them all, however many */
     /* Optional. Where this is false the figure shows little, and is drawn only if asked for. */
     bool (*is_telling)(const struct dataset *dataset);
+    /* Optional. Where this is false no sweep would give it data, so its absence goes unremarked. */
+    bool (*applies)(const struct dataset *dataset);
 };
 
 extern const struct figure_kind figure_kinds[];

@@ -23,5 +23,9 @@ figure_filler fill_time, fill_energy, fill_counters;
 /* heat_map.c */
 figure_filler fill_heat_map;
 
+/* groups.c */
+figure_filler fill_groups;
+bool has_groups(const struct dataset *dataset);
+
 /* cascade.c */
 figure_filler fill_cascade;

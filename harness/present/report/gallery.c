@@ -119,6 +119,8 @@ bool write_dataset_figures(struct document *document, const struct study *study,
     char left_out[2048] = "";
     bool ok = true;
     for (const struct figure_kind *kind = figure_kinds; kind->name && ok; kind++) {
+        if (kind->applies && !kind->applies(dataset))
+            continue;
         struct plot *plot = figure_prepare(kind, study, dataset, false, error);
         if (plot && plot_is_empty(plot))
             message_append(left_out, sizeof left_out, " ", "“%s”, as %s.",
