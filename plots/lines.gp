@@ -106,7 +106,8 @@ do for [p = 1:panels] {
     set xtics ()
     doubling_width = (cell_width - axis_room - gutter) * log(2) / log(x_span * x_padding**2)
     if (x_base == 2) {
-        set for [i = 0:20:doubling_width < 17 ? 2 : 1] xtics add (2**i)
+        set for [i = 0:40:ceil(most(17, text_width(sprintf("%d", X_max), 7) + 5) / doubling_width)] \
+            xtics add (2.**i)
     } else {
         set for [i = 0:12] for [m in doubling_width < 14 ? "1" : doubling_width < 21 ? "1 3" : "1 2 5"] \
             xtics add (tic_text(m * 10.**i) m * 10.**i)

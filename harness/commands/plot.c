@@ -43,6 +43,18 @@ static bool check_figure_name(const char *name, struct error *error)
     return fail_input(error, "--figure: there is no '%s'; choose from %s", name, choices);
 }
 
+/* What a bare figure leaves out may be needed to read it rightly. */
+static void print_caption(const struct plot *plot, const char *name)
+{
+    char line[4096];
+    SET_TEXT(line, "Caption of %s: %s. %s. %s", name, plot_text(plot, "title"),
+             plot_text(plot, "subtitle"), plot_text(plot, "footnote"));
+    if (*plot_text(plot, "aside"))
+        message_append(line, sizeof line, " ", "%s", plot_text(plot, "aside"));
+    fflush(stdout);
+    study_print_caution(NULL, line, false);
+}
+
 static bool save_figure(struct plot *plot, const struct figure_kind *kind,
                         const struct dataset *dataset, const struct plot_output *output,
                         struct error *error)
@@ -51,6 +63,8 @@ static bool save_figure(struct plot *plot, const struct figure_kind *kind,
     if (!plot_save(plot, name.text, output, error))
         return false;
     plot_print_path(stdout, name.text, output);
+    if (output->is_bare)
+        print_caption(plot, name.text);
     return true;
 }
 

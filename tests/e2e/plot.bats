@@ -164,6 +164,12 @@ rows() {
     equals "$(rows out/kernels.dat | cut -d ' ' -f 3 | xargs)" '1 3.333333 1 3.333333 1 1.5'
 }
 
+@test "sizes that are powers of two are marked as such" {
+    made_up 1 2 '.records[].query_length |= (if . == 144 then 64 else 128 end)' >in.json
+    swbench plot in.json -o out --figure query-length --device gpu
+    svg_text out/query-length.svg | grep -qx '\s*128'
+}
+
 @test "work-groups that differ only by task or by kernel are no sweep" {
     made_up 1 2 '.records |= map(select(.backend == "opencl" and .device.type == "gpu"
         and .work_group == (if .query_length == 144 then 32 else 128 end)
@@ -177,6 +183,7 @@ rows() {
 @test "figures take a width, and drop their title and footnote but no warning" {
     made_up 1 2 '.records[0].score_checksum = "different"' >in.json
     run --separate-stderr -1 swbench plot in.json -o out --width 2.5in --bare --keep-data
+    contains "$stderr" 'Caption of best: Best speed of each device and backend. 2 queries of'
     cd out
     for figure in $FIGURES; do
         contains "$(cat "$figure.svg")" 'viewBox="0 0 180 '

@@ -36,7 +36,7 @@ const struct figure_kind figure_kinds[] = {
     {"apis", "API against API on one device", LINES,
      .note =
          "Solid: each API's fastest kernel for each {task}. Dashed: its portable one. " INTERVALS,
-     .lacks = "no device ran a {task} through two APIs", .fill = fill_apis},
+     .lacks = "no device ran the same {task} through two APIs", .fill = fill_apis},
     {"kernels", "Portable against tuned kernels", BARS,
      .note = "All {work items} over all time. " INTERVALS,
      .lacks = "no backend ran both its portable kernel and another (run --kernel all)",

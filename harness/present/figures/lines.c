@@ -32,6 +32,15 @@ static struct lines open_lines(struct plot *plot, const struct dataset *dataset,
     return (struct lines){.plot = plot, .dataset = dataset};
 }
 
+static struct lines open_size_lines(struct plot *plot, const struct dataset *dataset)
+{
+    bool doubles = true;
+    for (size_t task = 0; task < dataset->task_count; task++)
+        doubles &= __builtin_popcountll(dataset->tasks[task]->size) == 1;
+    return open_lines(plot, dataset, workload_phrase(dataset->workload, "{Size axis}").text,
+                      doubles ? 2 : 10);
+}
+
 static void add_panel(struct lines *lines, const struct platform *platform, const char *note,
                       const char *y_label, enum axis axis)
 {
@@ -110,8 +119,7 @@ static int platform_threads(const struct platform *platform, const struct datase
 bool fill_size(struct plot *plot, const struct dataset *dataset, struct error *error)
 {
     (void)error;
-    struct lines lines =
-        open_lines(plot, dataset, workload_phrase(dataset->workload, "{Size axis}").text, 10);
+    struct lines lines = open_size_lines(plot, dataset);
     for (size_t i = 0; i < dataset->platform_count; i++) {
         const struct platform *platform = &dataset->platforms[i];
         if (!platform->is_measured)
@@ -172,8 +180,7 @@ static void compare_apis(struct lines *lines, const struct platform *platform,
 bool fill_apis(struct plot *plot, const struct dataset *dataset, struct error *error)
 {
     (void)error;
-    struct lines lines =
-        open_lines(plot, dataset, workload_phrase(dataset->workload, "{Size axis}").text, 10);
+    struct lines lines = open_size_lines(plot, dataset);
     for (size_t i = 0; i < dataset->platform_count; i++) {
         const struct platform *platform = &dataset->platforms[i];
         const struct choice baseline = {.series = find_baseline(platform)};

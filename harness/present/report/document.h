@@ -32,7 +32,7 @@ struct table {
 struct figure {
     const char *name;          /* for a file */
     const char *description;   /* for a reader who cannot see it */
-    const char *wide, *narrow; /* SVG, for a desk and for a phone */
+    const char *wide, *narrow; /* SVG, for a desk and, unless NULL, for a phone */
 };
 
 enum paragraph_style {

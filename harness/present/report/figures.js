@@ -65,7 +65,7 @@ async function savePng(image, fileName) {
 }
 
 function addSaveLinks(figure) {
-    const image = figure.querySelector(".wide");
+    const image = figure.querySelector("img");
     const name = figure.dataset.name;
     const png = Object.assign(document.createElement("button"), { textContent: "Save PNG" });
     png.addEventListener("click", () => savePng(image, `${name}.png`));

@@ -12,6 +12,7 @@
 
 enum {
     PHONE_WIDTH_POINTS = 234, /* on a screen of 390 pixels, type of 7 points is 11 pixels high */
+    PHONE_DEVICES_MAX = 24,   /* a version with more would be slow to draw, and endless to scroll */
     SERIES_DESCRIBED = 10,
 };
 
@@ -94,13 +95,13 @@ static void write_values(struct document *document, const struct plot *plot)
 }
 
 static bool write_figure(struct document *document, struct plot *plot, const char *name,
-                         struct error *error)
+                         bool is_for_phones_too, struct error *error)
 {
     size_t size;
     char *wide = plot_render(plot, "svg", &size, error);
     plot_set_width(plot, PHONE_WIDTH_POINTS);
-    char *narrow = wide ? plot_render(plot, "svg", &size, error) : NULL;
-    const bool ok = narrow != NULL;
+    char *narrow = wide && is_for_phones_too ? plot_render(plot, "svg", &size, error) : NULL;
+    const bool ok = is_for_phones_too ? narrow != NULL : wide != NULL;
     if (ok) {
         char description[4096];
         describe(description, sizeof description, plot);
@@ -127,7 +128,8 @@ bool write_dataset_figures(struct document *document, const struct study *study,
                            workload_phrase(workload, kind->title).text,
                            reword_message(workload_phrase(workload, kind->lacks).text).text);
         else
-            ok = plot && write_figure(document, plot, figure_file_name(kind, dataset).text, error);
+            ok = plot && write_figure(document, plot, figure_file_name(kind, dataset).text,
+                                      dataset->platform_count <= PHONE_DEVICES_MAX, error);
         plot_free(plot);
     }
     if (*left_out)

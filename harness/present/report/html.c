@@ -79,8 +79,9 @@ static void write_image(FILE *file, const char *class, const char *svg, const ch
 static void figure(FILE *file, const struct figure *figure)
 {
     write_element(file, "<figure data-name=\"", figure->name, "\">");
-    write_image(file, "wide", figure->wide, figure->description);
-    write_image(file, "narrow", figure->narrow, figure->description);
+    write_image(file, figure->narrow ? "wide" : "", figure->wide, figure->description);
+    if (figure->narrow)
+        write_image(file, "narrow", figure->narrow, figure->description);
     fputs("</figure>\n", file);
 }
 
