@@ -69,6 +69,7 @@ static void files_are_read_as_people_have_them(void **state)
         {"\ta\tb\n0\t4\t5\n", .expected = "4>5 | 2 4"},
         {"label,src,dst\n\"x, y\",4,5\n,5,6\n", .expected = "4>5 5>6 | 3 4"},
         {"1e+05,1E+00\n", .expected = "100000>1 | 2 1"},
+        {"134217728 134217727\n", .expected = "134217728>134217727 | 2 134217727"},
         {"1;2;0,5\n", .expected = "1>2 | 2 1"},
         {"1 2 {'a': 1, 'b': 2}\n2 3 {}\n", .expected = "1>2 2>3 | 3 1"},
         {"1.0 1.200000000000000000e+01\n", .expected = "1>12 | 2 1"},
@@ -235,7 +236,7 @@ static void write_edges(struct draft *draft)
     draft->comment = "#";
     for (uint32_t vertex = 1; vertex < draft->count; vertex++)
         draft->numbers[vertex] =
-            draft->numbers[vertex - 1] + 1 + (random_next(&draft->random) >> 8);
+            draft->numbers[vertex - 1] + 1 + (random_next(&draft->random) >> (vertex < 5 ? 57 : 8));
     if (random_below(&draft->random, 2))
         put(draft, "u%sv%sw%s", draft->blank, draft->blank, draft->line_end);
     put_arcs(draft, "", true);
@@ -280,6 +281,19 @@ static void random_graphs_read_back_from_every_format(void **state)
     }
 }
 
+static void many_large_numbers_keep_their_order(void **state)
+{
+    (void)state;
+    char text[TEXT_SIZE] = "", expected[TEXT_SIZE] = "";
+    for (int i = 0; i < 200; i++) {
+        message_append(text, TEXT_SIZE, "", "%d00000000 %d00000000\n", 200 - i, 199 - i);
+        message_append(expected, TEXT_SIZE, "", i ? "%d00000000>%d00000000 " : "%d00000000>%d ",
+                       i + 1, i);
+    }
+    message_append(expected, TEXT_SIZE, "", "| 201 0");
+    assert_string_equal(read_bytes(text, strlen(text), NULL).text, expected);
+}
+
 /* An edge list has no count to show it. */
 static void a_file_that_is_cut_anywhere_is_refused_or_whole(void **state)
 {
@@ -307,6 +321,7 @@ int main(void)
         cmocka_unit_test(faults_get_their_line),
         cmocka_unit_test(doubtful_edge_lists_get_a_warning),
         cmocka_unit_test(random_graphs_read_back_from_every_format),
+        cmocka_unit_test(many_large_numbers_keep_their_order),
         cmocka_unit_test(a_file_that_is_cut_anywhere_is_refused_or_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,7 +13,8 @@ enum {
     BYTES_PER_LISTED_ARC = 16,
     BYTES_PER_VERTEX = 32,
 
-    BATCH_ARCS = 1024,
+    BATCH_ARCS = 2048,
+    LOOK_AHEAD = 24,
     PARALLEL_ARCS_MIN = 1 << 20,
     THREADS_MAX = 16, /* each reads the whole list, so more gain little */
 };
@@ -64,28 +65,35 @@ static size_t pick_own_arcs(const struct arc_list *list, size_t start, unsigned 
     return count;
 }
 
+/* Adds one to the counter of each arc's vertex, and gives what that was before. */
+static void count_arcs(uint32_t *counters, const struct arc *arcs, size_t count, uint32_t *before)
+{
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&counters[arcs[MIN(i + LOOK_AHEAD, count - 1)].from], 1);
+        before[i] = counters[arcs[i].from]++;
+    }
+}
+
 /* A counting sort. Vertex v is counted at starts[v + 2] and placed through starts[v + 1], which
  * leaves that as the start of v + 1. */
 static void sort_arcs(const struct adjacency *adjacency, const struct arc_list *list, unsigned ways)
 {
-    uint32_t *starts = adjacency->starts;
+    uint32_t *starts = adjacency->starts, places[2 * BATCH_ARCS];
     struct arc own[2 * BATCH_ARCS];
     for (size_t start = 0; start < list->count; start += BATCH_ARCS)
-        for (size_t i = 0, count = pick_own_arcs(list, start, ways, own); i < count; i++)
-            starts[own[i].from + 2]++;
+        count_arcs(starts + 2, own, pick_own_arcs(list, start, ways, own), places);
 #pragma omp barrier
 #pragma omp single
     for (uint32_t vertex = 0; vertex < list->vertex_count; vertex++)
         starts[vertex + 2] += starts[vertex + 1];
 
-    /* In two loops, so that no store waits for a load that has missed the cache. */
     for (size_t start = 0; start < list->count; start += BATCH_ARCS) {
         const size_t count = pick_own_arcs(list, start, ways, own);
-        uint32_t places[2 * BATCH_ARCS];
-        for (size_t i = 0; i < count; i++)
-            places[i] = starts[own[i].from + 1]++;
-        for (size_t i = 0; i < count; i++)
+        count_arcs(starts + 1, own, count, places);
+        for (size_t i = 0; i < count; i++) {
+            __builtin_prefetch(&adjacency->neighbours[places[MIN(i + LOOK_AHEAD, count - 1)]], 1);
             adjacency->neighbours[places[i]] = own[i].to;
+        }
     }
 }
 

@@ -1,18 +1,19 @@
-/* Gives each of an edge list's vertex numbers an index, in memory that depends on how many there
- * are and not on how large. */
+/* Puts an edge list's vertex numbers in order, in memory that depends on how many there are and
+ * not on how large. */
 #pragma once
 
 #include "workloads/bfs/graph.h"
 
 /* Starts zeroed. */
 struct number_table {
-    struct number_slot *slots;
-    size_t capacity; /* a power of two */
-    uint32_t count;
+    uint32_t count;  /* of different numbers */
+    uint64_t *small; /* a bitmap */
+    size_t small_words;
+    struct number_slot *slots; /* a hash table of the others */
+    size_t slot_count, large_count;
 };
 
-/* Replaces each number by its index: 0 for the first that the table ever saw, and so on. Several
- * hundred at a time are much faster than a few. */
+/* Replaces each number by an index of 32 bits. Hundreds at a time are much faster than a few. */
 bool number_table_index(struct number_table *table, uint64_t *numbers, size_t count,
                         struct error *error);
 
