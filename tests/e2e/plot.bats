@@ -34,7 +34,7 @@ rows() {
     made_up 2 3 >in.json
     run --separate-stderr -0 swbench plot in.json -o deep/out --keep-data
     equals "$stderr" ''
-    equals "${#lines[@]}" 11
+    equals "${#lines[@]}" 12
     cd deep/out
     for figure in $FIGURES; do
         drawn=$(svg_text "$figure.svg")

@@ -51,6 +51,11 @@ const struct figure_kind figure_kinds[] = {
          "packing and uploading the {dataset} once, and compiling for each {task}. It is outside "
          "the rate.",
      .lacks = "no record has kernel or transfer times", .fill = fill_time},
+    {"time-by-size", "Kernel and total time against {size}", LINES,
+     .note = "Solid: by the wall clock, with read-back. Dashed: by the device's clock. The fastest "
+             "setting for each {task}. " INTERVALS,
+     .lacks = "no record has kernel times", .fill = fill_time_by_size,
+     .is_telling = has_kernel_times_by_size, .applies = has_kernel_times_by_size},
     {"energy", "Speed per watt", BARS, .note = "At the fastest setting for each {task}.",
      .lacks = "no record has a power reading", .fill = fill_energy},
     {"counters", "Performance counters", BARS, .note = "At the fastest setting for each {task}.",

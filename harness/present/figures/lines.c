@@ -54,13 +54,12 @@ static void add_panel(struct lines *lines, const struct platform *platform, cons
     SET_TEXT(lines->y_label, "%s", y_label);
 }
 
-static void add_line(struct lines *lines, const struct choice *choice)
+static void add_styled_line(struct lines *lines, const struct series *series, const char *suffix,
+                            bool is_dashed)
 {
-    const struct implementation *implementation = choice->series->implementation;
-    const bool is_portable =
-        choice->kernel_class == KERNEL_PORTABLE && implementation->backend_is_tuned;
+    const struct implementation *implementation = series->implementation;
     char comment[2 * STUDY_NAME_SIZE + 40];
-    SET_TEXT(lines->label, "%s%s", implementation->label, is_portable ? ", portable kernel" : "");
+    SET_TEXT(lines->label, "%s%s", implementation->label, suffix);
     SET_TEXT(comment, "%s: %s", implementation->device->name, lines->label);
     plot_add_block(lines->plot, comment);
     plot_add_number(lines->plot, "line_panel", lines->panel);
@@ -68,7 +67,14 @@ static void add_line(struct lines *lines, const struct choice *choice)
     plot_add_number(lines->plot, "line_colour", implementation->backend_number + 1);
     plot_add_number(lines->plot, "line_marker",
                     implementation->backend_number + 3 * implementation->variant + 1);
-    plot_add_number(lines->plot, "line_dashed", is_portable);
+    plot_add_number(lines->plot, "line_dashed", is_dashed);
+}
+
+static void add_line(struct lines *lines, const struct choice *choice)
+{
+    const bool is_portable =
+        choice->kernel_class == KERNEL_PORTABLE && choice->series->implementation->backend_is_tuned;
+    add_styled_line(lines, choice->series, is_portable ? ", portable kernel" : "", is_portable);
 }
 
 static void add_point(struct lines *lines, double x, struct interval y, double scale)
@@ -131,6 +137,71 @@ bool fill_size(struct plot *plot, const struct dataset *dataset, struct error *e
         add_panel(&lines, platform, note, dataset->unit, speed_axis(platform));
         for (size_t j = 0; j < platform->series_count; j++)
             add_size_line(&lines, &(struct choice){.series = &platform->series[j]}, NULL);
+    }
+    return true;
+}
+
+static bool are_known(struct samples seconds)
+{
+    bool is_known = seconds.count > 0;
+    for (size_t i = 0; i < seconds.count; i++)
+        is_known &= seconds.values[i] > 0;
+    return is_known;
+}
+
+static bool has_kernel_time(const struct record *record)
+{
+    return record && are_known(record->kernel_s) && are_known(record->wall_s);
+}
+
+static bool platform_has_kernel_times(const struct platform *platform,
+                                      const struct dataset *dataset)
+{
+    for (size_t i = 0; i < platform->series_count; i++)
+        for (size_t task = 0; task < dataset->task_count; task++)
+            if (has_kernel_time(
+                    choice_best(&(struct choice){.series = &platform->series[i]}, task)))
+                return true;
+    return false;
+}
+
+bool has_kernel_times_by_size(const struct dataset *dataset)
+{
+    for (size_t i = 0; i < dataset->platform_count && dataset->task_count > 1; i++)
+        if (platform_has_kernel_times(&dataset->platforms[i], dataset))
+            return true;
+    return false;
+}
+
+static void add_time_line(struct lines *lines, const struct series *series, bool of_kernels)
+{
+    bool is_started = false;
+    for (size_t task = 0; task < lines->dataset->task_count; task++) {
+        const struct record *best = choice_best(&(struct choice){.series = series}, task);
+        if (!has_kernel_time(best))
+            continue;
+        if (!is_started)
+            add_styled_line(lines, series, of_kernels ? ", kernel time" : ", total time",
+                            of_kernels);
+        is_started = true;
+        const struct samples seconds = of_kernels ? best->kernel_s : best->wall_s;
+        add_point(lines, (double)best->size, median_interval(seconds.values, seconds.count), 1000);
+    }
+}
+
+bool fill_time_by_size(struct plot *plot, const struct dataset *dataset, struct error *error)
+{
+    (void)error;
+    struct lines lines = open_size_lines(plot, dataset);
+    for (size_t i = 0; i < dataset->platform_count; i++) {
+        const struct platform *platform = &dataset->platforms[i];
+        if (!platform_has_kernel_times(platform, dataset))
+            continue;
+        add_panel(&lines, platform, "", "Time (ms)", speed_axis(platform));
+        for (size_t j = 0; j < platform->series_count; j++) {
+            add_time_line(&lines, &platform->series[j], false);
+            add_time_line(&lines, &platform->series[j], true);
+        }
     }
     return true;
 }
