@@ -116,7 +116,8 @@ static struct run_report check(const struct test_device *device, struct arc_list
     for (int threads = is_gpu(device) && is_large ? 3 : 1; threads <= 3; threads += 2) {
         struct settings settings = {"naive", .tunables[TUNABLE_WORK_GROUP] = SMALL_WORK_GROUP,
                                     .tunables[TUNABLE_THREADS] = 1,
-                                    .tunables[TUNABLE_GROUPS] = graph_of(input)->vertex_count < 250 ? 3 : 0};
+                                    .tunables[TUNABLE_GROUPS] =
+                                        graph_of(input)->vertex_count < 250 ? 3 : 0};
         if (kernels & NAIVE && !is_scalar(device))
             report = search_once(device, state, input, settings);
         SET_TEXT(settings.kernel, "portable");
@@ -178,7 +179,7 @@ static void narrow_levels_share_a_dispatch(void **state)
 }
 
 /* Work-groups that have run ahead along a path meet a tree, or a hub, that they have no room for.
- * Another path passes each, and gives levels that are too high unless they are swept away. */
+ * Another work-group runs on along a second path, whose levels must then be swept away. */
 static void sudden_growth_after_a_path_is_exact(void **state)
 {
     static const uint32_t children[] = {2, 30, 600};
@@ -191,7 +192,7 @@ static void sudden_growth_after_a_path_is_exact(void **state)
             add_tree(&list, children[i], 600);
             const uint32_t leaf = list.vertex_count - 1;
             add_arc(&list, fork, leaf + 1);
-            add_tree(&list, 1, 52);
+            add_tree(&list, 1, 100);
             add_arc(&list, leaf, list.vertex_count - 1);
         }
         check(*state, list, PORTABLE);

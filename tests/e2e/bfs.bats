@@ -81,6 +81,16 @@ levels() {
     run -0 swbench compare r.json r.json
 }
 
+@test 'the report shows kernel time and total time by size and API' {
+    jq '.records |= map(select(.problem == "uniform" and .backend == "vulkan" and .size >= 1e6) |
+        .samples = {kernel_s: [(.size / 1e6 | floor) / 1000], wall_s: [(.size / 1e6 | floor) / 200]})' \
+        "$ROOT/results/nvidia-h100/bfs.json" >r.json
+    swbench plot r.json --figure time-by-size --keep-data -o .
+    equals "$(grep -v '^#' time-by-size.dat | cut -f 3 | xargs)" '5 80 1 16'
+    swbench report r.json -o r.html
+    contains "$(cat r.html)" 'vulkan, kernel time'
+}
+
 @test 'tune finds settings that the command then uses' {
     swbench generate --workload bfs --problem grid --size 400 >grid.mtx
     swbench tune --workload bfs --graph grid.mtx --backend vulkan "${SMALL[@]}" --groups 1,3 -o t.json
