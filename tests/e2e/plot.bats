@@ -2,7 +2,7 @@
 load common
 load figures
 
-FIGURES='apis best cascade counters energy heat-map kernels query-length threads time work-group'
+FIGURES='apis best cascade counters energy heat-map kernels query-length threads time time-by-size work-group'
 
 # The texts of an SVG file, which must be well formed.
 svg_text() {
