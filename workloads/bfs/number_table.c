@@ -72,7 +72,7 @@ static bool note_small(struct number_table *table, uint64_t number, struct error
             return false;
         memset(table->small + known, 0, (table->small_words - known) * sizeof *table->small);
     }
-    table->count += ~table->small[word] >> number % 64 & 1;
+    table->count += !(table->small[word] >> number % 64 & 1);
     table->small[word] |= 1ULL << number % 64;
     return true;
 }
