@@ -218,7 +218,7 @@ static void hubs_of_a_million_arcs_are_followed_to_the_end(void **state)
 {
     enum {
         ARCS = 1000000,
-        SPOKES = 60000,
+        SPOKES = 140000,
         OUT_HUB = 0,
         IN_HUB = SPOKES + 1,
         LAST,
@@ -232,6 +232,24 @@ static void hubs_of_a_million_arcs_are_followed_to_the_end(void **state)
     add_arc(&list, OUT_HUB, LAST);
     add_arc(&list, LAST, IN_HUB);
     check(*state, list, BOTH);
+}
+
+/* Two hubs make a frontier that is wide and yet sparse, and a directed pull then finds a third. The
+ * graph is large enough to be read back in bytes, but for the deeper of the two tails. */
+static void hubs_in_a_sparse_frontier_are_pulled_from(void **state)
+{
+    for (uint32_t tail = 100; tail <= 130; tail += 30) {
+        struct arc_list list = {0};
+        for (uint32_t i = 0; i < 600; i++)
+            add_arc(&list, 0, i % 2 ? 70001 : 33);
+        for (uint32_t i = 0; i < 100000; i++)
+            add_arc(&list, i % 2 ? 70001 : 33, 140000 - i % 900 * 37);
+        add_tree(&list, 600, 600);
+        add_tree(&list, 1, tail);
+        const struct run_report report = check(*state, list, PORTABLE);
+        assert_int_equal(report.tallies[BFS_TALLY_PULLED_LEVELS] > 0,
+                         !is_scalar(*state));
+    }
 }
 
 static void the_ceiling_is_a_rate(void **state)
@@ -297,6 +315,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(sudden_growth_after_a_path_is_exact),
         cmocka_unit_test(one_small_graph_takes_every_kind_of_step),
         cmocka_unit_test(hubs_of_a_million_arcs_are_followed_to_the_end),
+        cmocka_unit_test(hubs_in_a_sparse_frontier_are_pulled_from),
         cmocka_unit_test(the_ceiling_is_a_rate),
         cmocka_unit_test(limits_are_kept_or_named),
     };

@@ -32,7 +32,8 @@ static bool reserve_all(struct device_graph *loaded, struct error *error)
     const struct graph *graph = loaded->graph;
     struct compute *compute = loaded->compute;
     const size_t padded_bytes = 32 * WORD * loaded->bitmap_words;
-    const size_t scratch_bytes = 2 * WORD * (loaded->bitmap_words + graph->vertex_count);
+    const size_t scratch_bytes =
+        (QUEUES_START(loaded->bitmap_words) + 2 * graph->vertex_count) * WORD;
     if (reserve_side(loaded, &loaded->out, &graph->out, error) &&
         (graph->is_undirected || reserve_side(loaded, &loaded->transposed, &graph->in, error)) &&
         compute_reserve(compute, &loaded->leads, padded_bytes, error) &&

@@ -25,10 +25,14 @@ typedef unsigned int uint;
 #define FRONTIERS 3u
 #define STEP_CYCLE 6u
 
+/* `scratch` holds two bitmaps, a summary with a bit for each of their words, and two queues. */
+#define SUMMARY_START(bitmap_words) (2u * (bitmap_words))
+#define QUEUES_START(bitmap_words) (SUMMARY_START(bitmap_words) + (bitmap_words) / 32u + 1u)
+
 struct frontier {
     /* All work-groups add to these. */
     uint count;     /* of its vertices, which are in the queue */
-    uint hub_arcs;  /* of those among them that are hubs */
+    uint hub_arcs;  /* of those among them that are hubs; at least 1 if that is not known */
     uint shortfall; /* levels by which some work-group stopped short of it */
 
     uint level;
@@ -42,6 +46,7 @@ struct step_parameters {
     uint work_groups;
     uint vertex_count, source;
     uint out_pieces, in_pieces;
+    uint is_directed;
     uint mean_degree;
     uint growth;        /* of a small frontier from level to level; at least 2 */
     uint levels_max;    /* of one step */

@@ -2,23 +2,36 @@
  * each other, and so a byte of the bitmap.
  *
  * A visited neighbour of an unvisited vertex is in the frontier, so no bitmap holds that alone. A
- * pull reads one bitmap and adds to the other, which is a step behind. */
+ * pull reads one bitmap and adds to the other, which is a step behind.
+ *
+ * Scattered reads of the bitmap take most of the time. A frontier of a few hubs is sparse, and then
+ * the summary, which is small enough for the nearest cache, answers most of them. */
 
 #define TILE (TILE_VERTICES * WIDTH)
 #define SCAN_ARCS 4u /* looked up at once */
 
-FUNCTION uint visited_bit(CONTEXT, uint vertex)
+/* 1 for a vertex of the frontier, and 0 for an unvisited one. It has no branch on what it reads, so
+ * that several of these are under way at once. */
+FUNCTION uint frontier_bit(CONTEXT, uint vertex)
 {
-    return scratch[plan.bitmap + vertex / 32u] >> vertex % 32u & 1u;
+    const uint word = vertex / 32u;
+    uint may_be = 1u;
+    if (plan.uses_summary != 0u)
+        may_be = scratch[SUMMARY_START(parameters.bitmap_words) + word / 32u] >> word % 32u & 1u;
+    return scratch[plan.bitmap + may_be * word] >> vertex % 32u & may_be;
 }
 
-FUNCTION bool has_visited_source(CONTEXT, uint first, uint end)
+/* Of an unvisited vertex. In place of the lead that has failed, it looks at itself, which is near.
+ */
+FUNCTION bool has_source_in_frontier(CONTEXT, uint vertex, uint lead, uint first, uint end)
 {
     uint hits = 0u;
     for (uint arc = first; arc < end && hits == 0u; arc += SCAN_ARCS) {
         UNROLL
-        for (uint i = 0u; i < SCAN_ARCS; i++)
-            hits |= visited_bit(PASS_CONTEXT, sources[min(arc + i, end - 1u)]);
+        for (uint i = 0u; i < SCAN_ARCS; i++) {
+            const uint source = sources[min(arc + i, end - 1u)];
+            hits |= frontier_bit(PASS_CONTEXT, source == lead ? vertex : source);
+        }
     }
     return hits != 0u;
 }
@@ -30,19 +43,13 @@ FUNCTION uint try_leads(CONTEXT, uint first)
     if (unvisited == 0u)
         return 0u;
     const uint4 low = leads[first / 4u], high = leads[first / 4u + 1u];
-    uint own[TILE_VERTICES], words[TILE_VERTICES];
+    uint own[TILE_VERTICES], found = 0u, exhausted = 0u;
     own[0] = low.x, own[1] = low.y, own[2] = low.z, own[3] = low.w;
     own[4] = high.x, own[5] = high.y, own[6] = high.z, own[7] = high.w;
     UNROLL
     for (uint i = 0u; i < TILE_VERTICES; i++) {
-        words[i] = 0u;
-        if ((unvisited >> i & 1u) != 0u)
-            words[i] = scratch[plan.bitmap + (own[i] & ~LEAD_IS_LAST) / 32u];
-    }
-    uint found = 0u, exhausted = 0u;
-    UNROLL
-    for (uint i = 0u; i < TILE_VERTICES; i++) {
-        found |= (words[i] >> own[i] % 32u & 1u) << i;
+        const uint wanted = unvisited >> i & 1u;
+        found |= (frontier_bit(PASS_CONTEXT, wanted * (own[i] & ~LEAD_IS_LAST)) & wanted) << i;
         exhausted |= own[i] / LEAD_IS_LAST << i;
     }
 
@@ -80,7 +87,11 @@ FUNCTION void scan_pending(CONTEXT, uint tile)
     const uint count = counters[PENDING];
     for (uint i = invocation_id(); i < count; i += WIDTH) {
         const uint vertex = list[i];
-        if (has_visited_source(PASS_CONTEXT, in_index[vertex], in_index[vertex + 1u]))
+        const uint4 four = leads[vertex / 4u];
+        const uint even = vertex % 4u < 2u ? four.x : four.z,
+                   odd = vertex % 4u < 2u ? four.y : four.w;
+        if (has_source_in_frontier(PASS_CONTEXT, vertex, vertex % 2u == 0u ? even : odd,
+                                   in_index[vertex], in_index[vertex + 1u]))
             atomic_bitwise_or(found_bits[(vertex - tile) / 32u], 1u << vertex % 32u);
     }
 }
@@ -96,6 +107,9 @@ FUNCTION void finish_word(CONTEXT, uint tile, uint word)
                              list[4u * word + 2u] << 16u | list[4u * word + 3u] << 24u;
         scratch[plan.bitmap + at] = visited;
         scratch[plan.next_bitmap + at] = visited;
+        if (found != 0u)
+            atomic_bitwise_or(scratch[SUMMARY_START(parameters.bitmap_words) + at / 32u],
+                              1u << at % 32u);
     }
     found_places[word] = atomic_addition(counters[FOUND], count_bits(found));
 }
@@ -155,8 +169,8 @@ FUNCTION void pull_hubs(CONTEXT)
         const uint piece = first + invocation_id();
         const uint at = parameters.vertex_count + 1u + PIECE_WORDS * min(piece, pieces - 1u);
         const uint hub = in_index[at];
-        if (piece < pieces && visited_bit(PASS_CONTEXT, hub) == 0u &&
-            has_visited_source(PASS_CONTEXT, in_index[at + 1u], in_index[at + 2u]) &&
+        if (piece < pieces && (scratch[plan.bitmap + hub / 32u] >> hub % 32u & 1u) == 0u &&
+            has_source_in_frontier(PASS_CONTEXT, hub, hub, in_index[at + 1u], in_index[at + 2u]) &&
             atomic_minimum(levels[hub], level) > level) {
             atomic_bitwise_or(scratch[plan.next_bitmap + hub / 32u], 1u << hub % 32u);
             gather(PASS_CONTEXT, hub);

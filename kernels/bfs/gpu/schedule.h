@@ -8,6 +8,8 @@ struct schedule {
     /* 0 leaves either to the function that records, which writes them back. */
     uint32_t work_group, groups;
     struct recording opening, sequel;
+    struct recording
+        narrowing; /* packs the levels into `scratch` as bytes; empty if it does not pay */
 };
 
 bool schedule_steps(struct schedule *schedule, struct device_graph *loaded, struct error *error);

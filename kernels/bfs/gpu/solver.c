@@ -42,6 +42,7 @@ static void forget_newest(struct gpu *gpu)
     gpu->kept = kept->next;
     recording_free(gpu->loaded.compute, &kept->schedule.opening);
     recording_free(gpu->loaded.compute, &kept->schedule.sequel);
+    recording_free(gpu->loaded.compute, &kept->schedule.narrowing);
     free(kept);
 }
 
@@ -100,15 +101,38 @@ static bool configure(void *state, const struct task *task, struct settings *set
            compute_prepare(gpu->loaded.compute, &gpu->schedule->sequel, error);
 }
 
-/* One thread would take longer over the copy than the device over the search. */
-static bool read_levels(struct device_graph *loaded, int32_t *answer, struct error *error)
+static void widen(int32_t *levels, const int8_t *bytes, size_t count, int threads)
 {
+#pragma omp parallel for simd num_threads(threads)
+    for (size_t i = 0; i < count; i++)
+        levels[i] = (int32_t)bytes[i];
+}
+
+/* On all of the host's threads: one would take longer to copy them than the device to find them. */
+static bool read_levels(struct gpu *gpu, uint32_t depth, int32_t *answer, struct error *error)
+{
+    struct device_graph *loaded = &gpu->loaded;
+    struct compute *compute = loaded->compute;
     const size_t count = loaded->graph->vertex_count;
-    const void *levels = compute_read(loaded->compute, (struct view){&loaded->levels, 0},
-                                      count * sizeof *answer, error);
-    if (levels)
-        copy_words(answer, levels, count, loaded->compute->device.is_software ? 1 : host_threads());
-    return levels;
+    const int threads = compute->device.is_software ? 1 : host_threads();
+    if (depth > INT8_MAX || gpu->schedule->narrowing.count == 0) {
+        const void *levels =
+            compute_read(compute, (struct view){&loaded->levels, 0}, count * sizeof *answer, error);
+        if (levels)
+            copy_words(answer, levels, count, threads);
+        return levels;
+    }
+
+    const double start_s = now_s();
+    double device_s;
+    if (!compute_run(compute, &gpu->schedule->narrowing, &device_s, error))
+        return false;
+    compute->transfer_s += now_s() - start_s;
+    const int8_t *bytes =
+        compute_read(compute, (struct view){&loaded->scratch, 0}, ROUND_UP(count, 4), error);
+    if (bytes)
+        widen(answer, bytes, count, threads);
+    return bytes;
 }
 
 static bool run(void *state, const struct task *task, void *answer, struct run_report *report,
@@ -130,7 +154,7 @@ static bool run(void *state, const struct task *task, void *answer, struct run_r
         report->tallies[BFS_TALLY_SUBMISSIONS]++;
     }
     report->tallies[BFS_TALLY_PULLED_LEVELS] = left->pulled_levels;
-    const bool ok = read_levels(&gpu->loaded, answer, error);
+    const bool ok = read_levels(gpu, left->level, answer, error);
     report->transfer_s = compute->transfer_s;
     return ok;
 }
@@ -144,7 +168,7 @@ static bool probe(void *state, const struct graph *graph, int32_t *answer, struc
                        (struct view){&loaded->out.index, 0}, graph->vertex_count * sizeof *answer);
     double device_s;
     return compute_run(loaded->compute, &gpu->probe, &device_s, error) &&
-           read_levels(loaded, answer, error);
+           read_levels(gpu, 0, answer, error);
 }
 
 static bool measure_ceiling(void *state, double *gteps, struct error *error)

@@ -1,4 +1,4 @@
-/* Records start.kernel and step.kernel, and chooses what steers them. */
+/* Records start.kernel, step.kernel and narrow.kernel, and chooses what steers them. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -8,8 +8,9 @@
 
 enum {
     WORK_GROUP_DEFAULT = 256,
-    WORK_GROUP_MAX = 1024,     /* whose ranges of PIECE_ARCS still fit their counter */
-    INVOCATIONS_MAX = 1 << 28, /* whose tiles can be counted in 32 bits */
+    NARROWED_VERTICES_MIN = 1 << 17, /* fewer are read back sooner than it is submitted */
+    WORK_GROUP_MAX = 1024,           /* whose ranges of PIECE_ARCS still fit their counter */
+    INVOCATIONS_MAX = 1 << 28,       /* whose tiles can be counted in 32 bits */
     OPENING_STEPS = 2 * STEP_CYCLE,
     SEQUEL_STEPS = 2 * STEP_CYCLE,
 
@@ -114,6 +115,7 @@ static struct step_parameters parameters_of(const struct device_graph *loaded)
         .source = graph->source,
         .out_pieces = loaded->out.pieces,
         .in_pieces = loaded->in->pieces,
+        .is_directed = !graph->is_undirected,
         .mean_degree = mean_degree,
         .growth = expected_growth(graph),
         .levels_max = LEVELS_MAX,
@@ -133,6 +135,18 @@ static void record_steps(struct recording *recording, const struct device_graph 
                                     {&loaded->scratch, 0},   {&loaded->frontiers, 0}};
     for (parameters.step = 0; parameters.step < count; parameters.step++)
         recording_dispatch(recording, step, parameters.work_groups, bindings, &parameters);
+}
+
+static bool record_narrowing(struct schedule *schedule, const struct device_graph *loaded,
+                             struct step_parameters parameters, struct error *error)
+{
+    const struct program_spec spec = {"kernels/bfs/gpu/narrow", .buffer_count = 2,
+                                      .parameter_bytes = sizeof parameters};
+    const struct compute_program *narrow = schedule_build(schedule, loaded->compute, spec, error);
+    const struct view bindings[] = {{&loaded->levels, 0}, {&loaded->scratch, 0}};
+    if (narrow)
+        recording_dispatch(&schedule->narrowing, narrow, schedule->groups, bindings, &parameters);
+    return narrow && compute_prepare(loaded->compute, &schedule->narrowing, error);
 }
 
 bool schedule_steps(struct schedule *schedule, struct device_graph *loaded, struct error *error)
@@ -159,5 +173,6 @@ bool schedule_steps(struct schedule *schedule, struct device_graph *loaded, stru
     recording_dispatch(&schedule->opening, start, parameters.work_groups, bindings, &parameters);
     record_steps(&schedule->opening, loaded, step, parameters, OPENING_STEPS);
     record_steps(&schedule->sequel, loaded, step, parameters, SEQUEL_STEPS);
-    return true;
+    return parameters.vertex_count < NARROWED_VERTICES_MIN ||
+           record_narrowing(schedule, loaded, parameters, error);
 }
