@@ -50,12 +50,15 @@ static void the_schema_has_exactly_the_fields(void **state)
     const cJSON *definitions = cJSON_GetObjectItem(schema, "$defs");
     const cJSON *run = cJSON_GetObjectItem(definitions, "run"),
                 *record = cJSON_GetObjectItem(definitions, "record");
-    const struct layout general = record_layout(&general_workload),
-                        own = record_layout(workloads[0]);
+    const struct layout general = record_layout(&general_workload);
     const struct field none = {0};
     assert_int_equal(count_leaves(run), count_in_schema(run, run_fields, &none));
-    assert_int_equal(count_leaves(record), count_in_schema(record, general.fields, &none) +
-                                               count_in_schema(record, own.fields, general.fields));
+    size_t count = count_in_schema(record, general.fields, &none);
+    for (const struct workload *const *workload = workloads; *workload; workload++) {
+        const struct layout own = record_layout(*workload);
+        count += count_in_schema(record, own.fields, general.fields);
+    }
+    assert_int_equal(count_leaves(record), count);
     cJSON_Delete(schema);
 }
 
