@@ -15,3 +15,14 @@ TEST_TOOLS += $(BUILD)/tests/differential/test_clean
 .PHONY: bench-wsclean
 bench-wsclean: $(BUILD)/swbench
 	@scripts/bench-wsclean.py $< $(SIDE)
+
+.PHONY: figures-clean
+figures: figures-clean
+figures-clean: SKY := $(BUILD)/sky
+figures-clean: $(BUILD)/swbench
+	$< plot -o plots/clean --figure groups results/nvidia-h100/clean.json
+	$< generate --workload clean --size 320 --force -o $(SKY)
+	$< clean --dirty $(SKY)/clean-full-320-dirty.fits --psf $(SKY)/clean-full-320-psf.fits \
+	    --iterations 2500 --backend scalar --force -o $(SKY) >/dev/null
+	gnuplot -e 'side = 320; dirty = "$(SKY)/clean-full-320-dirty.fits"' \
+	    -e 'restored = "$(SKY)/restored.fits"' plots/clean/before-after.gp >plots/clean/before-after.png

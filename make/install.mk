@@ -28,6 +28,7 @@ install: $(BUILD)/swbench $(BUILD)/help.man $(BUILD)/help.bash
 	install -D -m 644 -t $(INSTALLED_DOCS)/docs docs/*.md
 	install -D -m 644 -t $(INSTALLED_DOCS)/plots/study plots/study/*.svg
 	install -D -m 644 -t $(INSTALLED_DOCS)/plots/cpu plots/cpu/*.svg
+	install -D -m 644 -t $(INSTALLED_DOCS)/plots/clean plots/clean/*.svg plots/clean/*.png
 
 uninstall:
 	rm -f $(INSTALLED_PROGRAM) $(INSTALLED_MAN_PAGE) $(INSTALLED_COMPLETION)

@@ -47,21 +47,24 @@ def wsclean_s(iterations):
 
 
 def swbench_s():
+    """Gives the time that it took, and the time that the measured bandwidth allows."""
     run(SWBENCH, f"run --workload clean {IMAGES} --iterations {ITERATIONS} --repeats 3 "
                  f"--counters none --energy none --force -o speed.json")
     with open("speed.json", encoding="utf-8") as file:
-        samples = json.load(file)["records"][0]["samples"]
-    return np.min(np.subtract(samples["wall_s"], samples["waited_s"] or 0))
+        record = json.load(file)["records"][0]
+    return (np.min(np.subtract(record["samples"]["wall_s"], record["samples"]["waited_s"] or 0)),
+            record["work"] / 1e9 / (record["ceiling_rate"] or np.nan))
 
 
 def main():
     prepare()
-    rounds = [(wsclean_s(1), wsclean_s(1 + ITERATIONS), swbench_s()) for _ in range(ROUNDS)]
-    set_up_s, whole_s, own_s = np.min(rounds, axis=0)
+    rounds = [(wsclean_s(1), wsclean_s(1 + ITERATIONS), *swbench_s()) for _ in range(ROUNDS)]
+    set_up_s, whole_s, own_s, ceiling_s = np.nanmin(rounds, axis=0)
     run(SWBENCH, f"clean {IMAGES} --iterations {1 + ITERATIONS} -o own")
     difference = np.abs(fits.getdata("own/model.fits") - fits.getdata("wsclean-model.fits")).max()
     print(f"{SIDE} x {SIDE}, iterations a second: WSClean {ITERATIONS / (whole_s - set_up_s):.0f}, "
           f"swbench {ITERATIONS / own_s:.0f}: {(whole_s - set_up_s) / own_s:.1f} times")
+    print(f"swbench reaches {ceiling_s / own_s:.0%} of the measured bandwidth")
     print(f"The models differ by at most {difference:.1e}")
     return 0 if difference < 1e-5 else 1
 

@@ -190,10 +190,13 @@ static void any_shapes_and_centres_agree(void **state)
     }
 }
 
+/* Only a CPU's rows have pieces this long, and each new width costs a GPU a compilation. */
 static void single_pixels_and_wide_images_agree(void **state)
 {
+    const struct test_device *device = *state;
     assert_int_equal(check_noise(*state, (struct recipe){1, 1, 1, 1, {0, 0}, 5, .gain = 1}, 1), 1);
-    check_noise(*state, (struct recipe){384, 33, 140, 9, {139, 0}, 30, .gain = 0.5F}, 2);
+    if (strcmp(device->backend->family, FAMILY_GPU) != 0)
+        check_noise(*state, (struct recipe){384, 33, 140, 9, {139, 0}, 30, .gain = 0.5F}, 2);
 }
 
 /* Halves are exact, so these stay tied. */

@@ -19,7 +19,7 @@ enum {
 /* Steps along x and y, about 120 degrees apart. */
 static const int ARM_STEPS[ARMS][2] = {{0, 2}, {2, -1}, {-2, -1}};
 
-/* In turns of phase for each step. It makes the main lobe about five pixels wide. */
+/* In turns of phase for each step. It makes the main lobe about seven pixels wide. */
 static const double ARM_LENGTH = 0.04;
 
 static const float NOISE = 0.002F; /* either way, where the brightest source is 1 */
