@@ -34,7 +34,7 @@ refuses_images() {
             >"$case/out.tsv" 2>"$case/said"
     done
     numpy check
-    fitsverify -q -e ./*/out/*.fits
+    fitsverify -q ./*/out/*.fits
     equals "$(head -n 1 plain/out.tsv)" $'x\ty\tflux'
     contains "$(cat plain/said)" "14 x 6 arcsec at 115.0 degrees, from the dirty image's header"
     contains "$(cat small-psf/said)" "from the PSF's header"
@@ -50,6 +50,8 @@ refuses_images() {
     run --separate-stderr -0 swbench clean --dirty zeros.fits --psf seesaw.fits --backend simd -o out
     equals "$output" $'x\ty\tflux'
     contains "$stderr" ' pixels at '
+    run --separate-stderr -0 swbench clean --dirty sliver.fits --psf sliver.fits --backend simd -o thin
+    [[ $stderr == *' pixels at '* && $stderr != *nan* ]]
     run --separate-stderr -0 swbench clean --dirty plain/dirty.fits --psf coarse.fits --backend scalar
     contains "$stderr" "the PSF's pixels are 4 arcsec wide and the image's 2"
 }
@@ -68,6 +70,8 @@ refuses_images() {
     local dirty=plain/dirty.fits psf=plain/psf.fits
     refuses_images 'cube.fits: a cube of 3 planes' cube.fits $psf
     refuses_images 'line.fits: NAXIS is 1' $dirty line.fits
+    refuses_images 'axes.fits: NAXIS is 200' axes.fits $psf
+    refuses_images 'later-axes.fits: NAXIS is 200' later-axes.fits $psf
     refuses_images 'narrow.fits: the mask has 70 x 48 pixels' $dirty $psf --mask narrow.fits
     refuses_images 'zeros.fits: the mask leaves no pixel' $dirty $psf --mask zeros.fits
     refuses_images 'zeros.fits: the PSF has no peak' $dirty zeros.fits

@@ -26,7 +26,8 @@ UPRIGHT, TURNED = [[-2, 0], [0, 2]], [[-2 * COS, -3 * SIN], [-2 * SIN, 3 * COS]]
 
 # `steps` is the seconds of arc east and north of a step along x and y, as `cards` says it.
 CASES = {
-    "plain": dict(cards={**SQUARE, **PLANE, **STOKES, **BEAM}, axes=4, beam=(14, 6, 115)),
+    "plain": dict(cards={**SQUARE, **PLANE, **STOKES, **BEAM, "EQUINOX": 1950.0}, axes=4,
+                  beam=(14, 6, 115)),
     "large-psf": dict(cards={**SQUARE, **PLANE, "BMAJ": 0.0}, axes=3, psf=(150, 101), peak=(80, 44),
                       type="float64", blanks=True),
     "small-psf": dict(cards=SQUARE, psf=(21, 30), peak=(9, 17), psf_cards=BEAM, beam=(14, 6, 115),
@@ -83,7 +84,7 @@ def make_case(name, case, random):
     if case.get("blanks"):
         dirty[18:21, 28:31] = np.nan
     os.mkdir(name)
-    write(f"{name}/dirty.fits", dirty, {**SKY, **case["cards"]}, case)
+    write(f"{name}/dirty.fits", dirty, {**SKY, **case["cards"], "EPOCH": 1950.0}, case)
     write(f"{name}/psf.fits", psf * case.get("psf_scale", 1), case.get("psf_cards", {}))
     if case.get("mask"):
         write(f"{name}/mask.fits", 3.0 * (np.indices(dirty.shape)[1] < 45))
@@ -105,6 +106,12 @@ def make_bad_files():
         header = fits.PrimaryHDU(ones).header
         header.update(NAXIS1=side, NAXIS2=side)
         header.tofile(f"{name}.fits")
+    axes = [("NAXIS", 200)] + [(f"NAXIS{axis}", 1) for axis in range(1, 201)]
+    fits.Header([("SIMPLE", True), ("BITPIX", 8)] + axes).tofile("axes.fits")
+    with open("later-axes.fits", "w", encoding="ascii") as file:
+        file.write(fits.PrimaryHDU().header.tostring())
+        file.write(fits.Header([("XTENSION", "IMAGE"), ("BITPIX", 8)] + axes).tostring())
+    write("sliver.fits", np.eye(3), {"CDELT1": 1e200, "CDELT2": 1e-200})
 
 
 def plane(path):
@@ -123,7 +130,7 @@ def hogbom(residual, psf, window):
 def check_headers(name, case, beam):
     for product in "model", "residual", "restored":
         header = fits.getheader(f"{name}/out/{product}.fits")
-        expected = {**SKY, **case["cards"], "NAXIS": case.get("axes", 2), "BITPIX": -32}
+        expected = {**SKY, **case["cards"], "NAXIS": case.get("axes", 2), "BITPIX": -32, "EQUINOX": 1950}
         if product == "model":
             expected["BUNIT"] = "Jy/pixel"
         else:

@@ -13,6 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         for (size_t i = 0; i < header.card_count; i++)
             require(strlen(header.cards[i].text) <= FITS_CARD_BYTES);
         require(header.has_beam || beam_fit(&problem, &header.scale, &header.beam, &error));
+        require(header.beam.major_deg > 0 && header.beam.minor_deg > 0);
         require(image_create(&problem.dirty, problem.psf.width, problem.psf.height, &error));
         problem.dirty.pixels[0] = 1;
         require(beam_restore(&problem.psf, &problem.dirty, header.beam, &header.scale, &error));

@@ -43,7 +43,7 @@ static int set_up(void **state)
     struct fixture *fixture = *state = malloc(sizeof *fixture);
     fixture->input = generate(SIDE, 1);
     fixture->problem = &((struct observation *)fixture->input->data)->problem;
-    fixture->solution = calloc(fixture->input->answer_words, sizeof(uint32_t));
+    fixture->solution = malloc(fixture->input->answer_words * 4);
     fixture->residual = solution_residual(fixture->problem, fixture->solution).pixels;
     solve(fixture);
     return 0;

@@ -6,7 +6,7 @@
 #include "workloads/clean/cfitsio.h"
 
 /* No real pixel or beam lies outside these, and within them the arithmetic is safe. */
-static const double SMALLEST_DEG = 1e-30, LARGEST_DEG = 1e30;
+static const double SMALLEST_DEG = 1e-30, LARGEST_DEG = 1e30, ELONGATION_MAX = 1e4;
 
 /* `otherwise` if the key is missing, or no number. */
 static double number_of(fitsfile *file, const char *key, double otherwise)
@@ -71,9 +71,10 @@ static struct pixel_scale steps_in_own_units(fitsfile *file)
         {{x * cos(angle), -y * sin(angle)}, {x * sin(angle), y * cos(angle)}}};
 }
 
-static bool is_an_angle(double degrees)
+static bool is_a_real_shape(double length_deg, double width_deg)
 {
-    return degrees > SMALLEST_DEG && degrees < LARGEST_DEG;
+    return length_deg > SMALLEST_DEG && length_deg < LARGEST_DEG &&
+           width_deg > length_deg / ELONGATION_MAX && width_deg < length_deg * ELONGATION_MAX;
 }
 
 static void read_scale(fitsfile *file, struct fits_header *header)
@@ -87,7 +88,9 @@ static void read_scale(fitsfile *file, struct fits_header *header)
         m[axis ^ north_is_first][0] = degrees * steps.matrix[axis][0];
         m[axis ^ north_is_first][1] = degrees * steps.matrix[axis][1];
     }
-    header->has_scale = is_an_angle(sqrt(fabs(m[0][0] * m[1][1] - m[0][1] * m[1][0])));
+    const double length_deg = fmax(hypot(m[0][0], m[1][0]), hypot(m[0][1], m[1][1]));
+    header->has_scale =
+        is_a_real_shape(length_deg, fabs(m[0][0] * m[1][1] - m[0][1] * m[1][0]) / length_deg);
     if (!header->has_scale)
         header->scale = (struct pixel_scale){{{1, 0}, {0, 1}}};
 }
@@ -98,7 +101,7 @@ static void read_beam(fitsfile *file, struct fits_header *header)
     const double major_deg = number_of(file, "BMAJ", 0);
     header->beam =
         (struct beam){major_deg, number_of(file, "BMIN", major_deg), number_of(file, "BPA", 0)};
-    header->has_beam = is_an_angle(major_deg) && is_an_angle(header->beam.minor_deg);
+    header->has_beam = is_a_real_shape(major_deg, header->beam.minor_deg);
 }
 
 /* Whether the card would still be true of other pixels, in a primary array. */
@@ -112,6 +115,7 @@ static bool is_inherited(char *text)
 
 static bool read_cards(fitsfile *file, struct fits_header *header, struct error *error)
 {
+    const bool has_equinox = !isnan(number_of(file, "EQUINOX", NAN));
     int status = 0, count = 0;
     CFITSIO(fits_get_hdrspace)(file, &count, NULL, &status);
     if (!(header->cards = allocate((size_t)MAX(count, 0), sizeof *header->cards, error)))
@@ -122,7 +126,10 @@ static bool read_cards(fitsfile *file, struct fits_header *header, struct error 
         for (char *letter = text; *letter; letter++)
             if (*letter < ' ' || *letter > '~') /* which the standard forbids */
                 *letter = ' ';
-        header->card_count += is_inherited(text);
+        const bool is_epoch = strncmp(text, "EPOCH   ", strlen("EPOCH   ")) == 0;
+        if (is_epoch) /* the retired name, which AIPS still writes */
+            memcpy(text, "EQUINOX", strlen("EQUINOX"));
+        header->card_count += is_inherited(text) && !(is_epoch && has_equinox);
     }
     return cfitsio_check(status, "header", error);
 }

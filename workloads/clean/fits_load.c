@@ -73,10 +73,30 @@ static bool describe_part(struct reader *reader, int status, struct error *error
     return cfitsio_check(status, "header", error);
 }
 
+static bool refuse_axes(long count, struct error *error)
+{
+    return fail_input(error, "NAXIS is %ld; an image has 2 to %d axes", count, FITS_AXES_MAX);
+}
+
+/* CFITSIO 4.2 overruns a table if there are more than 99, so this card, a header's third, is judged
+ * before the library sees it. */
+static bool check_few_axes(const struct reader *reader, size_t header_start, struct error *error)
+{
+    const size_t start = header_start + (size_t)2 * FITS_CARD_BYTES;
+    struct fits_card card = {""};
+    if (start + FITS_CARD_BYTES <= reader->size)
+        memcpy(card.text, reader->bytes + start, FITS_CARD_BYTES);
+    const char *equals = strchr(card.text, '=');
+    const long count = equals ? strtol(equals + 1, NULL, 10) : 0;
+    return count <= FITS_AXES_MAX || refuse_axes(count, error);
+}
+
 /* Opens the bytes that have been read, at the image. They must then stay where they are. */
 static bool open_image(struct reader *reader, struct error *error)
 {
     int status = 0;
+    if (!check_few_axes(reader, 0, error))
+        return false;
     CFITSIO(fits_open_memfile)
     (&reader->file, "image", READONLY, (void **)&reader->bytes, &reader->size, 0, NULL, &status);
     if (!describe_part(reader, status, error))
@@ -86,6 +106,8 @@ static bool open_image(struct reader *reader, struct error *error)
     if (!has_text_at(reader, (size_t)reader->data_start, "XTENSION= 'IMAGE"))
         return fail_input(error, "neither the primary array nor the first extension is an image; "
                                  "if it is tile-compressed, unpack it with funpack");
+    if (!check_few_axes(reader, (size_t)reader->data_start, error))
+        return false;
     CFITSIO(fits_movrel_hdu)(reader->file, 1, NULL, &status);
     return describe_part(reader, status, error);
 }
@@ -93,8 +115,7 @@ static bool open_image(struct reader *reader, struct error *error)
 static bool check_shape(const struct reader *reader, struct error *error)
 {
     if (reader->axis_count < 2 || reader->axis_count > FITS_AXES_MAX)
-        return fail_input(error, "NAXIS is %d; an image has 2 to %d axes", reader->axis_count,
-                          FITS_AXES_MAX);
+        return refuse_axes(reader->axis_count, error);
     for (int axis = 2; axis < reader->axis_count; axis++)
         if (reader->lengths[axis] != 1)
             return fail_input(error,
