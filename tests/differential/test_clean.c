@@ -211,8 +211,23 @@ static void ties_go_to_the_lowest_index(void **state)
     const struct point tied[] = {{69, 0}, {3, 1}, {4, 1}, {3, 2}, {60, 17}, {0, 33}, {69, 59}};
     for (size_t i = 0; i < COUNT_OF(tied); i++)
         dirty->pixels[image_index(dirty, tied[i])] = i % 2 ? 1 : -1;
+    /* And one before them in its row, which is outside the window. */
+    const size_t shut = image_index(dirty, (struct point){2, 1});
+    dirty->pixels[shut] = NAN;
     prepare(&observation);
+    dirty->pixels[shut] = 1;
     assert_int_equal(check(*state, observation), 14);
+}
+
+/* Solvers pad the image, and the PSF leaves its mark there. */
+static void nothing_beyond_the_edges_is_chosen(void **state)
+{
+    struct observation observation = noise((struct recipe){70, 45, 40, 3, {0, 0}, 3, .gain = 1}, 0);
+    const struct image *dirty = &observation.problem.dirty;
+    memset(dirty->pixels, 0, image_area(dirty) * sizeof(float));
+    dirty->pixels[image_area(dirty) - 1] = 1;
+    prepare(&observation);
+    assert_int_equal(check(*state, observation), 1);
 }
 
 static void blank_and_masked_pixels_are_never_chosen(void **state)
@@ -320,6 +335,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(any_shapes_and_centres_agree),
         cmocka_unit_test(single_pixels_and_wide_images_agree),
         cmocka_unit_test(ties_go_to_the_lowest_index),
+        cmocka_unit_test(nothing_beyond_the_edges_is_chosen),
         cmocka_unit_test(blank_and_masked_pixels_are_never_chosen),
         cmocka_unit_test(a_threshold_or_divergence_ends_the_run),
         cmocka_unit_test(long_runs_end_where_they_should),

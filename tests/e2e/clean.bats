@@ -105,6 +105,18 @@ refuses_images() {
     gzip <plain/dirty.fits | swbench clean --dirty - "${PLAIN[@]:2}" | cmp - expected.tsv
 }
 
+@test 'without CFITSIO, files are refused by its name and generated images still run' {
+    mkdir hidden
+    for library in $(PATH=$PATH:/sbin ldconfig -p | grep -oE '^\s*libcfitsio\.so\S*'); do
+        : >"hidden/$library"
+    done
+    export LD_LIBRARY_PATH=$PWD/hidden
+    run -1 swbench clean "${PLAIN[@]}"
+    contains "$output" 'cannot load CFITSIO'
+    swbench run --workload clean --size 9 --backend scalar --repeats 1 -o r.json
+    swbench generate --workload clean --size 9 -o made
+}
+
 @test 'no file is lost' {
     swbench clean "${PLAIN[@]}" -o out
     cp -r out before
