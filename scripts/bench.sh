@@ -16,6 +16,9 @@ if [[ ! -e $folder/results.json ]]; then
     rm -r "$folder"
     exit "$status"
 fi
-"$swbench" plot "$folder/results.json" --output "$folder/figures" >/dev/null || status=$?
+"$swbench" plot "$folder/results.json" --output "$folder/figures" >"$folder/figures.txt" 2>&1 || {
+    status=$?
+    cat "$folder/figures.txt" >&2
+}
 echo "The table, JSON and figures are in $PWD/$folder" >&2
 exit "$status"
