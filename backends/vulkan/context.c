@@ -98,8 +98,7 @@ bool vulkan_allocate_commands(const struct vulkan *vulkan, VkCommandPool pool,
  * NVIDIA's OpenCL do. A driver on the CPU needs that core for itself. */
 bool vulkan_await(const struct vulkan *vulkan, VkFence fence, struct error *error)
 {
-    const double until_s =
-        now_s() + (vulkan->compute.device.is_software  ? 0 : POLLING_S);
+    const double until_s = now_s() + (vulkan->compute.device.is_software ? 0 : POLLING_S);
     while (now_s() < until_s && DYNAMIC(vkGetFenceStatus)(vulkan->device, fence) == VK_NOT_READY)
         continue;
     return VK_CALL(vkWaitForFences, vulkan->device, 1, &fence, VK_TRUE, UINT64_MAX) &&

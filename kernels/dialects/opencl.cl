@@ -55,7 +55,8 @@
 #define work_group_id() ((uint)get_group_id(0))
 #define local_barrier() barrier(CLK_LOCAL_MEM_FENCE)
 
-/* A constant that the parameters hold too, for a compiler that does worse when it knows the value. */
+/* A constant that the parameters hold too, for a compiler that does worse when it knows the value.
+ */
 #define hidden_constant(member, value) (value)
 
 /* On an int or a uint in a buffer or a local array. Each gives the value that was there before. */

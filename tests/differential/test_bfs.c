@@ -247,8 +247,7 @@ static void hubs_in_a_sparse_frontier_are_pulled_from(void **state)
         add_tree(&list, 600, 600);
         add_tree(&list, 1, tail);
         const struct run_report report = check(*state, list, PORTABLE);
-        assert_int_equal(report.tallies[BFS_TALLY_PULLED_LEVELS] > 0,
-                         !is_scalar(*state));
+        assert_int_equal(report.tallies[BFS_TALLY_PULLED_LEVELS] > 0, !is_scalar(*state));
     }
 }
 

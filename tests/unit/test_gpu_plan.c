@@ -128,8 +128,8 @@ static void too_much_local_memory_is_refused(void **state)
 }
 
 /* Schedules `pairs` pairs of `steps` each, the first `long_pairs` of them fifty times as long. */
-static struct schedule schedule_of(uint32_t pairs, uint32_t steps, uint32_t long_pairs, size_t query_length,
-                                   struct shape shape)
+static struct schedule schedule_of(uint32_t pairs, uint32_t steps, uint32_t long_pairs,
+                                   size_t query_length, struct shape shape)
 {
     struct chunk chunk = {.pair_count = pairs, .pair_starts = test_calloc(pairs + 1, 4)};
     for (uint32_t i = 0; i < pairs; i++)
@@ -152,9 +152,11 @@ static struct schedule schedule_of(uint32_t pairs, uint32_t steps, uint32_t long
 }
 
 /* Pairs of one length, for one job in a work-group of 32 lanes. */
-static struct schedule schedule_pairs(uint32_t pairs, uint32_t steps, size_t query_length, bool shuffles)
+static struct schedule schedule_pairs(uint32_t pairs, uint32_t steps, size_t query_length,
+                                      bool shuffles)
 {
-    return schedule_of(pairs, steps, 0, query_length, (struct shape){NULL, 32, 32, 16, shuffles, .cohort = 32});
+    return schedule_of(pairs, steps, 0, query_length,
+                       (struct shape){NULL, 32, 32, 16, shuffles, .cohort = 32});
 }
 
 static void no_dispatch_has_over_65535_work_groups(void **state)
@@ -204,7 +206,8 @@ static void few_long_pairs_are_cut_finer_than_many(void **state)
 {
     (void)state;
     const struct shape shape = {NULL, 32, 32, 16, true, .cohort = 32};
-    struct schedule few = schedule_of(30000, 100, 2, 400, shape), many = schedule_of(30000, 100, 3000, 400, shape);
+    struct schedule few = schedule_of(30000, 100, 2, 400, shape),
+                    many = schedule_of(30000, 100, 3000, 400, shape);
     assert_in_range(few.jobs[0].steps, 651, 800);
     assert_int_equal(few.jobs[1].first_step, few.jobs[0].steps - 650);
     assert_int_equal(many.jobs[0].steps, 1300);
@@ -215,7 +218,8 @@ static void few_long_pairs_are_cut_finer_than_many(void **state)
 static void long_jobs_are_dealt_out_four_to_a_work_group(void **state)
 {
     (void)state;
-    struct schedule schedule = schedule_of(80000, 100, 12, 5000, (struct shape){NULL, 512, 32, 16, true, .cohort = 32});
+    struct schedule schedule =
+        schedule_of(80000, 100, 12, 5000, (struct shape){NULL, 512, 32, 16, true, .cohort = 32});
     uint64_t steps = 0;
     for (size_t i = 0; i < schedule.job_count; i++) {
         assert_int_equal(schedule.jobs[i].steps == 5000, i < 48 && i % 16 < 4);
@@ -238,7 +242,9 @@ int main(void)
         cmocka_unit_test(too_much_local_memory_is_refused),
         cmocka_unit_test(no_dispatch_has_over_65535_work_groups),
         cmocka_unit_test(a_long_pair_is_cut_into_short_submissions_with_many_tiles),
-        cmocka_unit_test(only_shuffles_tolerate_a_job_over_its_share), cmocka_unit_test(few_long_pairs_are_cut_finer_than_many), cmocka_unit_test(long_jobs_are_dealt_out_four_to_a_work_group),
+        cmocka_unit_test(only_shuffles_tolerate_a_job_over_its_share),
+        cmocka_unit_test(few_long_pairs_are_cut_finer_than_many),
+        cmocka_unit_test(long_jobs_are_dealt_out_four_to_a_work_group),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

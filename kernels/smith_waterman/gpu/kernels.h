@@ -18,7 +18,7 @@ struct gpu_kernel {
     const char *unavailable;
     int subjects;                      /* in a 32-bit word */
     int scores_per_word;               /* of the profile */
-    uint32_t spare_rows; /* that fit NVIDIA's registers beyond the usual */
+    uint32_t spare_rows;               /* that fit NVIDIA's registers beyond the usual */
     int32_t exact_below;               /* scores that it can hold */
     uint32_t (*encode)(int32_t score); /* a matrix entry's bits in the profile */
     uint32_t padding;                  /* and those of a score so low that no match survives it */

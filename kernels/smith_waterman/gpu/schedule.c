@@ -30,17 +30,16 @@ struct scheduler {
     uint32_t jobs_per_block;
     uint32_t copies; /* a 32-bit kernel does each stretch twice, once for each subject */
     uint32_t passes;
-    double groups;          /* stretches that the device works on at once */
+    double groups;           /* stretches that the device works on at once */
     double share, job_share; /* of each of those, in steps; and the part of it for one job */
-uint64_t steps_left;    /* not yet in a job */
-    uint32_t overlap_steps; /* no alignment spans more */
-    uint32_t piece_steps;   /* a longer pair is cut into overlapping pieces */
-    uint32_t segment_steps; /* a longer job takes several dispatches */
+    uint64_t steps_left;     /* not yet in a job */
+    uint32_t overlap_steps;  /* no alignment spans more */
+    uint32_t piece_steps;    /* a longer pair is cut into overlapping pieces */
+    uint32_t segment_steps;  /* a longer job takes several dispatches */
     uint32_t border_steps;
     uint32_t long_border_steps, longest_job;
     double unsubmitted_steps;
 };
-
 
 static uint32_t pair_at(const struct schedule_request *request, uint32_t index)
 {
@@ -92,7 +91,8 @@ static double repeated_steps(const struct scheduler *scheduler, uint32_t piece_s
 static void choose_pieces(struct scheduler *scheduler)
 {
     const uint32_t overlap = scheduler->overlap_steps = alignment_span_steps(scheduler->request);
-    const uint32_t wanted = MAX((uint32_t)(scheduler->job_share * scheduler->share), shortest_job_steps(scheduler));
+    const uint32_t wanted =
+        MAX((uint32_t)(scheduler->job_share * scheduler->share), shortest_job_steps(scheduler));
     scheduler->piece_steps = MAX(2 * overlap, wanted);
     for (uint32_t stride = overlap * 3 / 4; stride > overlap / 8 && overlap + stride >= wanted;
          stride = stride * 3 / 4)
@@ -105,7 +105,7 @@ static void choose_pieces(struct scheduler *scheduler)
  * the last pass sooner, but refill the lanes more often and save more state. */
 static void choose_segments(struct scheduler *scheduler)
 {
- const double share = scheduler->share;
+    const double share = scheduler->share;
     const struct schedule_request *request = scheduler->request;
     const double longest = MIN(pair_steps(request, 0), scheduler->piece_steps);
     scheduler->segment_steps = request->max_segment_steps;
@@ -133,7 +133,7 @@ static bool add_job(struct scheduler *scheduler, uint32_t first_step, uint32_t s
     }
     scheduler->longest_job = MAX(scheduler->longest_job, steps);
     if (steps > scheduler->segment_steps)
- scheduler->long_border_steps = scheduler->border_steps;
+        scheduler->long_border_steps = scheduler->border_steps;
     return true;
 }
 
@@ -171,12 +171,13 @@ static uint32_t gather_pairs(const struct scheduler *scheduler, uint32_t index, 
  * short ones at the end let all groups finish together. */
 static bool cut_jobs(struct scheduler *scheduler, struct error *error)
 {
-    
+
     const struct schedule_request *request = scheduler->request;
     for (uint32_t index = 0; index < request->pair_count;) {
         const uint32_t pair = pair_at(request, index);
-        const double wanted = fmax(scheduler->job_share * (double)scheduler->steps_left / scheduler->groups,
-                                   shortest_job_steps(scheduler));
+        const double wanted =
+            fmax(scheduler->job_share * (double)scheduler->steps_left / scheduler->groups,
+                 shortest_job_steps(scheduler));
         uint32_t steps = pair_steps(request, index);
         if (steps > scheduler->piece_steps) {
             if (!add_pieces(scheduler, pair, error))
@@ -211,9 +212,9 @@ static bool spread_long_jobs(struct scheduler *scheduler, struct error *error)
     if (shape->cohort == shape->work_group || shape->work_group % PARALLEL_LANES != 0)
         return true;
     const size_t hand = PARALLEL_LANES / shape->lanes, size = scheduler->jobs_per_block;
-    const size_t long_jobs = jobs_to_last_over(schedule, fmin(scheduler->segment_steps, scheduler->share));
+    const size_t long_jobs =
+        jobs_to_last_over(schedule, fmin(scheduler->segment_steps, scheduler->share));
     const size_t blocks = MIN(DIVIDE_UP(long_jobs, hand), schedule->job_count / size);
-    
 
     struct gpu_job *sorted = allocate(blocks * size, sizeof *sorted, error);
     if (!sorted)
@@ -222,7 +223,7 @@ static bool spread_long_jobs(struct scheduler *scheduler, struct error *error)
     for (size_t i = 0; i < blocks * size; i++)
         schedule->jobs[i / hand % blocks * size + i / hand / blocks * hand + i % hand] = sorted[i];
     free(sorted);
-    
+
     return true;
 }
 
@@ -273,12 +274,15 @@ static bool order_tiles(struct scheduler *scheduler, struct error *error)
     const uint32_t passes = scheduler->passes, most = scheduler->request->max_work_groups;
     const uint32_t segments = DIVIDE_UP(scheduler->longest_job, scheduler->segment_steps);
     const uint32_t blocks = (uint32_t)(scheduler->schedule->job_count / scheduler->jobs_per_block);
-    struct gpu_dispatch next = {.passes = passes,
-                                .segment_steps = scheduler->segment_steps,
-                                .long_blocks = (uint32_t)DIVIDE_UP(jobs_to_last_over(scheduler->schedule, scheduler->segment_steps), scheduler->jobs_per_block),
-                                .score_limit = scheduler->request->score_limit,
-                                .first_half = FIRST_HALF,
-                                .second_half = SECOND_HALF};
+    struct gpu_dispatch next = {
+        .passes = passes,
+        .segment_steps = scheduler->segment_steps,
+        .long_blocks =
+            (uint32_t)DIVIDE_UP(jobs_to_last_over(scheduler->schedule, scheduler->segment_steps),
+                                scheduler->jobs_per_block),
+        .score_limit = scheduler->request->score_limit,
+        .first_half = FIRST_HALF,
+        .second_half = SECOND_HALF};
 
     for (; next.diagonal < passes + segments - 1; next.diagonal++) {
         const bool has_first_segment = next.diagonal < passes;
@@ -296,7 +300,7 @@ static bool order_tiles(struct scheduler *scheduler, struct error *error)
 bool schedule_build(struct schedule *schedule, const struct schedule_request *request,
                     struct error *error)
 {
-    
+
     const struct shape *shape = request->shape;
     struct scheduler scheduler = {
         .request = request,
@@ -304,14 +308,14 @@ bool schedule_build(struct schedule *schedule, const struct schedule_request *re
         .jobs_per_block = shape->work_group / shape->lanes,
         .copies = shape->kernel->subjects == 1 ? 2 : 1,
         .passes = shape_passes(shape, request->query_length),
- .job_share = request->fills_exactly ? BOLD_JOB_SHARE : JOB_SHARE,
+        .job_share = request->fills_exactly ? BOLD_JOB_SHARE : JOB_SHARE,
     };
     scheduler.groups = fmax((double)request->resident_lanes / shape->lanes / scheduler.copies, 1);
     for (uint32_t i = 0; i < request->pair_count; i++)
         scheduler.steps_left += pair_steps(request, i);
     scheduler.share = (double)scheduler.steps_left / scheduler.groups;
- choose_pieces(&scheduler);
- choose_segments(&scheduler);
+    choose_pieces(&scheduler);
+    choose_segments(&scheduler);
 
     schedule->job_count = schedule->dispatch_count = 0;
     if (!cut_jobs(&scheduler, error) || !close_blocks(&scheduler, error) ||

@@ -7,7 +7,7 @@
 
 enum {
     TURN_OVERHEAD_ROWS = 5, /* all else in a turn takes as long as so many rows */
-ENTRY_BYTES = 16,
+    ENTRY_BYTES = 16,
     EDGE_BYTES = 36, /* of local memory for each invocation, where there are no shuffles */
 };
 
@@ -37,7 +37,7 @@ static uint32_t default_work_group(const struct device_info *device)
 /* The most rows that stay in registers. */
 static uint32_t rows_without_spills(const struct device_info *device, const struct shape *shape)
 {
- const uint32_t work_group = shape->work_group;
+    const uint32_t work_group = shape->work_group;
     if (device->is_software)
         return 8;
     if (device->vendor_id == VENDOR_NVIDIA)
@@ -52,7 +52,6 @@ static double estimate_cost(const struct device_info *device, const struct shape
     if (device->is_software) /* one shape for all queries: compiling takes seconds there */
         return fabs(log2(shape->lanes / 8.0)) + 1.0 / shape->rows;
 
-    
     const uint32_t passes = shape_passes(shape, request->query_length);
     double cost = (double)passes * shape->lanes * (shape->rows + TURN_OVERHEAD_ROWS);
     if (shape->lanes < 8) /* two groups then share the banks of local memory */
@@ -108,15 +107,15 @@ bool shape_choose(const struct device_info *device, const struct shape_request *
 
     const uint32_t first_lanes = MAX(request->lanes, 1), first_rows = MAX(request->rows, 2);
     const uint32_t last_lanes = request->lanes ? request->lanes : LANES_MAX;
-    const uint32_t last_rows =
-        request->rows ? request->rows : rows_without_spills(device, &trial);
+    const uint32_t last_rows = request->rows ? request->rows : rows_without_spills(device, &trial);
     double best_cost = INFINITY;
     uint32_t least_bytes = UINT32_MAX;
     for (trial.lanes = first_lanes; trial.lanes <= last_lanes; trial.lanes *= 2)
         for (trial.rows = first_rows; trial.rows <= last_rows; trial.rows += 2) {
-            if (trial.rows > first_rows && trial.rows < last_rows && !is_common(&trial, request->query_length))
- continue;
-trial.shuffles = request->may_shuffle && can_shuffle(device, &trial);
+            if (trial.rows > first_rows && trial.rows < last_rows &&
+                !is_common(&trial, request->query_length))
+                continue;
+            trial.shuffles = request->may_shuffle && can_shuffle(device, &trial);
             trial.cohort = trial.shuffles && !device->shuffles_need_even_loops
                                ? device->shuffle_width
                                : trial.work_group;

@@ -127,9 +127,8 @@ bool gpu_schedule(struct gpu_state *gpu, struct stage *stage, struct schedule_re
     work.gap_extend = gpu->scoring->gap_extend;
     work.query_length = gpu->query_length;
     work.score_limit = (uint32_t)stage->score_limit;
-    work.resident_lanes =
-        compute->device.resident_lanes;
- work.fills_exactly = compute->device.vendor_id == VENDOR_NVIDIA && stage->shape.shuffles;
+    work.resident_lanes = compute->device.resident_lanes;
+    work.fills_exactly = compute->device.vendor_id == VENDOR_NVIDIA && stage->shape.shuffles;
     work.highest_score = gpu->highest_score;
     work.max_work_groups = compute->device.max_work_groups;
     work.max_segment_steps = gpu->max_segment_steps;

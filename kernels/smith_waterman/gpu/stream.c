@@ -7,14 +7,15 @@
 #include "support/memory.h"
 
 enum {
- THREADED_BYTES = 1 << 24 /* less is packed sooner than threads start */
+    THREADED_BYTES = 1 << 24 /* less is packed sooner than threads start */
 };
 
 struct alphabet alphabet_of(const struct sequence_set *database)
 {
     bool used[MATRIX_STRIDE] = {false};
 #pragma omp parallel for reduction(| : used) if (database->residue_count > THREADED_BYTES)
-    for (size_t i = 0; i < database->residue_count; i++) used[database->residues[i]] = true;
+    for (size_t i = 0; i < database->residue_count; i++)
+        used[database->residues[i]] = true;
 
     struct alphabet alphabet = {.count = FIRST_LETTER};
     for (unsigned code = 0; code < LETTERS_MAX; code++)
@@ -91,7 +92,7 @@ bool chunk_pack(struct chunk *chunk, const struct sequence_set *database,
     if (!chunk->words)
         return false;
 #pragma omp parallel for schedule(dynamic, 512) if (chunk_stream_bytes(chunk) > THREADED_BYTES)
-for (size_t slot = 0; slot < 2 * (size_t)chunk->pair_count; slot++) {
+    for (size_t slot = 0; slot < 2 * (size_t)chunk->pair_count; slot++) {
         const size_t first_step = chunk->pair_starts[slot / 2];
         pack_subject(chunk->words + 2 * first_step + slot % 2,
                      sequence_at(database, chunk->first_subject + chunk->slot_subjects[slot]),

@@ -23,7 +23,8 @@ FUNCTION int score_of(cells value, int subject)
     add_halves(diagonal, from_bits(first), from_bits(second), part,                                \
                from_bits(hidden_constant(first_half, FIRST_HALF)),                                 \
                from_bits(hidden_constant(second_half, SECOND_HALF)))
-FUNCTION cells add_halves(cells sum, cells a, cells b, int part, cells first_half, cells second_half)
+FUNCTION cells add_halves(cells sum, cells a, cells b, int part, cells first_half,
+                          cells second_half)
 {
     sum = both(part == 0 ? a.x : a.y) * first_half + sum;
     return both(part == 0 ? b.x : b.y) * second_half + sum;
