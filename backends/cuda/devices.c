@@ -36,7 +36,7 @@ void cuda_target_nvidia(struct cuda *cuda, int generation, int revision)
     struct device_info *device = &cuda->compute.device;
     identify_vendor(device, VENDOR_NVIDIA, "");
     SET_TEXT(cuda->target_option, "-arch=sm_%d%d", generation, revision);
-    device->features = FEATURE_INT16 | (generation >= 8 ? FEATURE_PTX_FP16 : 0) |
+    device->features = FEATURE_INT16 | FEATURE_FP64 | (generation >= 8 ? FEATURE_PTX_FP16 : 0) |
                        (generation >= 9 && cuda->compiler.major >= 12 ? FEATURE_PTX_DPX : 0);
 }
 
@@ -45,7 +45,7 @@ void cuda_target_amd(struct cuda *cuda, const char *architecture)
     struct device_info *device = &cuda->compute.device;
     identify_vendor(device, VENDOR_AMD, "");
     SET_TEXT(cuda->target_option, "--offload-arch=%s", architecture);
-    device->features = FEATURE_INT16 | FEATURE_FP16;
+    device->features = FEATURE_INT16 | FEATURE_FP16 | FEATURE_FP64;
 }
 
 static bool describe_nvidia(struct cuda *cuda, struct error *error)

@@ -24,6 +24,7 @@ enum compute_feature {
     FEATURE_FP16 = 1 << 1,
     FEATURE_PTX_FP16 = 1 << 2, /* inline PTX with max.f16x2 */
     FEATURE_PTX_DPX = 1 << 3,  /* inline PTX with max.s16x2 */
+    FEATURE_FP64 = 1 << 4,
 };
 
 /* An open device. Each adapter's own state starts with this. */

@@ -159,6 +159,8 @@ bool opencl_describe(cl_device_id id, uint32_t subgroup_size, struct device_info
     describe_limits(id, device);
     if (has_extension(id, "cl_khr_fp16"))
         device->features |= FEATURE_FP16;
+    if (has_extension(id, "cl_khr_fp64"))
+        device->features |= FEATURE_FP64;
     if (has_extension(id, "cl_nv_compiler_options"))
         describe_ptx(id, device, details);
     else

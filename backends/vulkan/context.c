@@ -43,7 +43,8 @@ static bool create_device(struct vulkan *vulkan, struct error *error)
          .queueCount = 1, .pQueuePriorities = priorities},
     };
     const char *extensions[3];
-    const VkPhysicalDeviceFeatures core = {.shaderInt16 = (features & FEATURE_INT16) != 0};
+    const VkPhysicalDeviceFeatures core = {.shaderInt16 = (features & FEATURE_INT16) != 0,
+                                           .shaderFloat64 = (features & FEATURE_FP64) != 0};
     VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                .queueCreateInfoCount = one_family ? 1 : 2,
                                .pQueueCreateInfos = queues, .ppEnabledExtensionNames = extensions,

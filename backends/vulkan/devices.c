@@ -205,6 +205,7 @@ bool vulkan_describe(VkPhysicalDevice physical, uint32_t subgroup_size, struct d
     *device = (struct device_info){0};
     device->features |= report.features.features.shaderInt16 ? FEATURE_INT16 : 0;
     device->features |= report.fp16.shaderFloat16 ? FEATURE_FP16 : 0;
+    device->features |= report.features.features.shaderFloat64 ? FEATURE_FP64 : 0;
     describe_identity(&report, device);
     describe_limits(&report, &details->memory, device);
     describe_subgroups(&report, subgroup_size, device, details);

@@ -17,6 +17,16 @@ typedef unsigned int uint;
 #define as_float same_bits<float>
 #define float_bits same_bits<uint>
 #define count_bits(word) ((uint)__popc(word))
+/* CUDA's own quick division spends seven instructions on denormal numbers. */
+#ifdef __CUDA_ARCH__
+FUNCTION float quick_reciprocal(float value)
+{
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+    return value;
+}
+#else
+#define quick_reciprocal(value) __fdividef(1.0f, value)
+#endif
 
 #define INOUT_ARRAY(type, name, count) type *name
 #define INPUT_ARRAY(type, name) const type *name

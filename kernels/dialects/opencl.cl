@@ -19,11 +19,14 @@
 #define TYPE_NAME(name) typedef struct name name;
 #define make_uint2(x, y) ((uint2)(x, y))
 #define make_uint4(x, y, z, w) ((uint4)(x, y, z, w))
+#define make_float4(x, y, z, w) ((float4)(x, y, z, w))
+#define make_double4(x, y, z, w) ((double4)(x, y, z, w)) /* with FEATURE_FP64 */
 #define make_short2(x, y) ((short2)((short)(x), (short)(y)))
 #define short2_bits as_uint
 #define half2_bits as_uint
 #define float_bits as_uint
-#define count_bits popcount /* of a uint */
+#define count_bits popcount           /* of a uint */
+#define quick_reciprocal native_recip /* of a normal float, nearly to the last bit */
 
 /* Arrays as parameters. A buffer or a local array is handed over as PASS(name). */
 #define INOUT_ARRAY(type, name, count) type *name

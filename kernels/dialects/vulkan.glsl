@@ -14,10 +14,14 @@ layout(constant_id = 1) const int WORK_GROUP = 1;
 
 #define uint2 uvec2
 #define uint4 uvec4
+#define float4 vec4
+#define double4 dvec4
 #define short2 i16vec2
 #define half2 f16vec2
 #define make_uint2 uvec2
 #define make_uint4 uvec4
+#define make_float4 vec4
+#define make_double4 dvec4
 #define make_short2 i16vec2
 #define make_half2 f16vec2
 #define as_short2(bits) unpackInt2x16(int(bits))
@@ -28,6 +32,8 @@ layout(constant_id = 1) const int WORK_GROUP = 1;
 #define float_bits floatBitsToUint
 
 #define fabs abs
+#define rint roundEven
+#define quick_reciprocal(value) (1.0f / (value))
 #define count_bits(word) uint(bitCount(word))
 
 #define FUNCTION

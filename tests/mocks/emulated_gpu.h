@@ -39,6 +39,20 @@
 VECTORS(uint, unsigned)
 VECTORS(int, int)
 VECTORS(float, float)
+VECTORS(double, double)
+#define IN_BOTH_PRECISIONS(name)                                                                   \
+    static float name(float value)                                                                 \
+    {                                                                                              \
+        return __builtin_##name##f(value);                                                         \
+    }                                                                                              \
+    template <class = void> static double name(double value)                                       \
+    {                                                                                              \
+        return __builtin_##name(value);                                                            \
+    }
+IN_BOTH_PRECISIONS(sqrt)
+IN_BOTH_PRECISIONS(floor)
+IN_BOTH_PRECISIONS(rint)
+#define __fdividef(a, b) ((a) / (b))
 static float fabs(float value)
 {
     return __builtin_fabsf(value);
