@@ -11,7 +11,7 @@ struct phrase {
 /* Replaces each general word in braces with the workload's own, if it has one. A capital is kept.
  *
  *     {task} {tasks} {size} {size axis} {size of a task} {answers}
- *     {work item} {work items} {dataset} {data items}
+ *     {work item} {work items} {dataset} {data items} {condition}
  *
  * So "{Size} of each {task}" is "Query length of each query", or else "Size of each task". */
 struct phrase workload_phrase(const struct workload *workload, const char *pattern);

@@ -24,6 +24,7 @@ struct task {
     const char *name;        /* may be NULL */
     uint64_t size;           /* its place on the workload's size axis */
     uint64_t work;           /* what its rate counts, whatever a kernel chooses to do */
+    double condition;        /* its place on a second axis, if `field_names` has a name for that */
     char id[HASH_TEXT_SIZE]; /* a record's workload_id: a hash of all that the answer depends on */
 };
 
@@ -85,6 +86,7 @@ struct workload {
     const char *const *problems;
     const struct term *words;       /* for `workload_phrase` */
     const struct term *field_names; /* in result and tuning files; a tally needs one to be saved */
+    const char *const *phases;      /* titles of the first tallies, if those are seconds of a run */
     const char *const *examples;    /* command lines, for --help */
     const struct part *parts;       /* the first goes to standard output by default */
 

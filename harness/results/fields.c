@@ -90,6 +90,7 @@ const struct field record_fields[] = {
     {RECORD(compile_s, FIELD_REAL)},
     {RECORD(load_s, FIELD_REAL)},
     {RECORD(peak_memory_bytes, FIELD_COUNT)},
+    {RECORD(condition, FIELD_REAL), .needs_own_name = true},
     {RECORD_AS(NULL, "tally_0", tallies[0], FIELD_REAL), .needs_own_name = true},
     {RECORD_AS(NULL, "tally_1", tallies[1], FIELD_REAL), .needs_own_name = true},
     {RECORD_AS(NULL, "tally_2", tallies[2], FIELD_REAL), .needs_own_name = true},

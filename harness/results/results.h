@@ -88,7 +88,7 @@ struct record {
     struct samples wall_s, kernel_s, transfer_s, waited_s, probe_s;
     double compile_s, load_s;
     uint64_t peak_memory_bytes;
-    double tallies[TALLIES_MAX];
+    double condition, tallies[TALLIES_MAX];
     double ceiling_rate, ceiling_share;
 
     cJSON *counters;     /* event name -> count for one run, or null */

@@ -158,6 +158,7 @@ bool record_trial(struct results *results, const struct plan *plan,
         return false;
     const struct device *device = configuration->target->device;
     record->size = configuration->task->size;
+    record->condition = configuration->task->condition;
     record->work = trial_work(trial);
     record->dataset_size = configuration->task->input->dataset_size;
     record->is_gpu_api = strcmp(device->backend->family, FAMILY_GPU) == 0;

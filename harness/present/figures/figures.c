@@ -56,6 +56,15 @@ const struct figure_kind figure_kinds[] = {
              "setting for each {task}. " INTERVALS,
      .lacks = "no record has kernel times", .fill = fill_time_by_size,
      .is_telling = has_kernel_times_by_size, .applies = has_kernel_times_by_size},
+    {"phases", "Time by phase", BARS,
+     .note = "One run of each {task} at its fastest setting. A phase that a kernel does not keep "
+             "apart is part of the first.",
+     .lacks = "no record has the times of phases", .fill = fill_phases, .applies = has_phases},
+    {"{condition}", "Speed by {condition}", BARS,
+     .note = "The fastest setting for each {task}. Figures against {size} show the lowest "
+             "{condition}. " INTERVALS,
+     .lacks = "only one {condition} was measured", .fill = fill_conditions,
+     .applies = has_conditions},
     {"energy", "Speed per watt", BARS, .note = "At the fastest setting for each {task}.",
      .lacks = "no record has a power reading", .fill = fill_energy},
     {"counters", "Performance counters", BARS, .note = "At the fastest setting for each {task}.",

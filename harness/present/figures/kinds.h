@@ -19,7 +19,14 @@ bool sweeps_work_groups(const struct dataset *dataset);
 figure_filler fill_best, fill_kernels;
 
 /* quantities.c */
-figure_filler fill_time, fill_energy, fill_counters;
+figure_filler fill_time, fill_phases, fill_energy, fill_counters;
+bool has_phases(const struct dataset *dataset);
+
+/* conditions.c */
+figure_filler fill_conditions;
+bool has_conditions(const struct dataset *dataset);
+/* Of the tasks of one size, a size axis shows that of the lowest condition. */
+bool stands_for_its_size(const struct dataset *dataset, size_t task);
 
 /* heat_map.c */
 figure_filler fill_heat_map;

@@ -102,7 +102,7 @@ static void add_size_line(struct lines *lines, const struct choice *choice,
     for (size_t task = 0; task < lines->dataset->task_count; task++) {
         const struct record *best = choice_best(choice, task);
         const struct record *base = reference ? choice_best(reference, task) : NULL;
-        if (!best || (reference && !base))
+        if (!best || (reference && !base) || !stands_for_its_size(lines->dataset, task))
             continue;
         if (!is_started)
             add_line(lines, choice);
@@ -178,7 +178,7 @@ static void add_time_line(struct lines *lines, const struct series *series, bool
     bool is_started = false;
     for (size_t task = 0; task < lines->dataset->task_count; task++) {
         const struct record *best = choice_best(&(struct choice){.series = series}, task);
-        if (!has_kernel_time(best))
+        if (!has_kernel_time(best) || !stands_for_its_size(lines->dataset, task))
             continue;
         if (!is_started)
             add_styled_line(lines, series, of_kernels ? ", kernel time" : ", total time",

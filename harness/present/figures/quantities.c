@@ -22,6 +22,7 @@ struct quantity {
     } combine;
     struct reading (*read)(const struct record *record);
     const char *event; /* a counter to read instead */
+    int phase;         /* from 1: a tally to read instead */
     bool is_secondary; /* earns no row on its own */
 };
 
@@ -30,6 +31,13 @@ static struct reading read_event(const struct record *record, const char *event)
     const cJSON *count = cJSON_GetObjectItemCaseSensitive(record->counters, event);
     const double work = (double)record->work;
     return (struct reading){cJSON_GetNumberValue(count) / work * 1e6, .weight = work};
+}
+
+static struct reading read_quantity(const struct quantity *quantity, const struct record *record)
+{
+    if (quantity->phase)
+        return (struct reading){record->tallies[quantity->phase - 1], .weight = 1};
+    return quantity->event ? read_event(record, quantity->event) : quantity->read(record);
 }
 
 struct combined {
@@ -46,8 +54,7 @@ static struct combined combine(const struct quantity *quantity, const struct ser
         const struct record *best = choice_best(&(struct choice){.series = series}, task);
         if (!best)
             continue;
-        const struct reading reading =
-            quantity->event ? read_event(best, quantity->event) : quantity->read(best);
+        const struct reading reading = read_quantity(quantity, best);
         if (!(reading.value >= 0 && reading.weight > 0) || isinf(reading.value * reading.weight))
             continue;
         sum += reading.value * reading.weight;
@@ -159,6 +166,26 @@ bool fill_time(struct plot *plot, const struct dataset *dataset, struct error *e
     (void)error;
     struct columns columns = {0};
     offer_columns(&columns, times, COUNT_OF(times), dataset);
+    plot_set_number(plot, "share_axis", true);
+    add_rows(plot, &columns, dataset, NULL);
+    return true;
+}
+
+bool has_phases(const struct dataset *dataset)
+{
+    return dataset->workload->phases;
+}
+
+bool fill_phases(struct plot *plot, const struct dataset *dataset, struct error *error)
+{
+    (void)error;
+    const char *const *titles = dataset->workload->phases;
+    struct columns columns = {0};
+    for (int i = 0; titles && titles[i]; i++) {
+        struct quantity phase = {.combine = COMBINE_SUM, .phase = i + 1};
+        SET_TEXT(phase.title, "%s (s)", titles[i]);
+        offer_columns(&columns, &phase, 1, dataset);
+    }
     plot_set_number(plot, "share_axis", true);
     add_rows(plot, &columns, dataset, NULL);
     return true;
