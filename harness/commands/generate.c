@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include "harness/cli/command.h"
+#include "support/message.h"
 #include "support/save.h"
+#include "workloads/words.h"
 
 struct generate_options {
     const char *folder;
@@ -41,6 +43,9 @@ static void name_file(char path[PATH_MAX], const char *folder, const struct inpu
     if (input->workload != workloads[0])
         SET_TEXT(prefix, "%s-%s%s%llu-", input->workload->name, or_empty(input->problem),
                  input->problem ? "-" : "", (unsigned long long)input->tasks->size);
+    if (input->tasks->name &&
+        strcmp(workload_field(input->workload, "condition"), "condition") != 0)
+        message_append(prefix, sizeof prefix, "", "%g-", input->tasks->condition);
     snprintf(path, PATH_MAX, "%s/%s%s.%s", or_empty(folder), prefix, part->name, part->extension);
 }
 

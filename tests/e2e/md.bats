@@ -59,6 +59,14 @@ pair() {
     refuses '32 particles: the cut-off of 2.5 is over half' generate --workload md --problem lists --size 32
 }
 
+@test 'each temperature gets a file of its own' {
+    crystal 108 --temperature 0.5,2 --part particles -o .
+    for temperature in 0.5 2; do
+        rows=$(swbench md --input md-lists-108-$temperature-particles.xyz --steps 0 "${SIMD[@]}")
+        near "$(tail -n 1 <<<"$rows" | cut -f 2)" $temperature 1e-6
+    done
+}
+
 @test 'records hold phases and temperatures, and the figures show both' {
     swbench run --workload md --size 108,256 --temperature 0.5,2 --steps 10 --repeats 1 "${SIMD[@]}" -o single.json
     swbench run --workload md --problem lists --size 108 --temperature 2 --steps 10 --repeats 1 --float 64 "${SIMD[@]}" -o double.json

@@ -309,7 +309,7 @@ static const struct option_spec run_options[] = {
     {"temperature", .kind = OPTION_TEXT_LIST, FIELD(temperatures), .value_name = "LIST",
      .help = "Of the thermostat, and of a start that has no velocities. A benchmark takes several "
              "(default: 1.44).",
-     .key = "temperature", .highest = 1e6},
+     .key = "temperature"},
     {"thermostat", .kind = OPTION_NUMBER, FIELD(thermostat_every), .value_name = "EVERY",
      .help = "Redraw all velocities after every so many steps (default: 0, never).",
      .key = "thermostat", .highest = STEPS_MAX},
