@@ -1,7 +1,8 @@
 # Tests and linters. Every tests/*/test_*.c is a cmocka program, and is linked with tests/support/.
 # A part adds what its end-to-end tests need to TEST_TOOLS.
 
-.PHONY: test test-programs test-commands sanitize lint lint-format lint-tidy lint-shell lint-layers format
+.PHONY: test test-programs test-commands test-readers sanitize
+.PHONY: lint lint-format lint-tidy lint-shell lint-layers format
 
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(LEFT_OUT),$(wildcard tests/*/test_*.c)))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
@@ -33,6 +34,8 @@ $(BUILD)/tests/mocks/lib%.so: tests/mocks/%.c
 test: test-programs test-commands
 test-programs: $(TEST_PROGRAMS:%=%.run)
 test-commands: $(COMMAND_TESTS:%=%.run)
+# The commands that read users' files.
+test-readers: $(patsubst %,tests/e2e/%.bats.run,input result_files merge search bfs clean md)
 
 $(BUILD)/tests/%.run: $(BUILD)/tests/% FORCE
 	$<
@@ -41,11 +44,12 @@ tests/e2e/%.bats.run: tests/e2e/%.bats $(BUILD)/swbench $(TEST_TOOLS) FORCE
 	BUILD=$(abspath $(BUILD)) bats --print-output-on-failure $<
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZED ?= test
 # PoCL only: other vendors' drivers load libraries in ways that AddressSanitizer refuses.
 sanitize:
 	OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd \
 	LSAN_OPTIONS=suppressions=$(abspath tests/support/leaks.supp):print_suppressions=0 \
-	    $(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' test
+	    $(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' $(SANITIZED)
 
 FOLDERS := support workloads kernels backends harness tests
 FORMATTED = $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cl' -o -name '*.glsl' \

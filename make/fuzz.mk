@@ -34,7 +34,7 @@ fuzz-%: fuzzers
 FUZZED := $(filter-out $(LEFT_OUT),\
               $(wildcard support/*.c workloads/*.c workloads/*/*.c harness/results/*.c)) \
           $(addprefix harness/,devices/axes.c devices/selection.c devices/target.c devices/tuning.c \
-                               sweep/options.c) kernels/settings.c
+                               devices/names.c sweep/options.c) kernels/settings.c
 
 $(BUILD)/%.fuzzer: $(BUILD)/tests/fuzz/%.o $(FUZZED:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 	@$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp -fsanitize=fuzzer -Wl,--gc-sections,-z,start-stop-gc -o $@ $^ \

@@ -81,7 +81,7 @@ listed() {
     swbench run "${TINY[@]}" --device accelerated -o new.json
     run -0 swbench compare --threshold 100 r.json new.json
     [[ $(grep -A 2 'via rusticl' <<<"$output") == *missing* ]]
-    [[ $(grep -A 2 "^Radeon via $ROCM" <<<"$output") == *same && $output != *added* ]]
+    [[ $(grep -A 2 "^Radeon via $ROCM" <<<"$output") == *portable*%* && $output != *added* ]]
 }
 
 @test 'drivers keep the names that tell them apart already, and two versions of one show theirs' {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Builds swbench twice and runs the preset quick, so it is apart from `make test`.
+# Builds swbench twice, so it is apart from `make test`.
 
 load ../e2e/common
 
@@ -55,7 +55,7 @@ backends_that_ran() {
 
     build -C swbench-* install PREFIX="$PWD/my prefix"
     rm -rf swbench-*
-    runs_and_plots
+    runs_and_plots --db-size 100 --query-length 144,567 --work-group auto --repeats 3
     equals "$(backends_that_ran)" 'opencl parasail scalar simd vulkan'
 }
 

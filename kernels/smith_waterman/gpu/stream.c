@@ -12,14 +12,15 @@ enum {
 
 struct alphabet alphabet_of(const struct sequence_set *database)
 {
-    bool used[MATRIX_STRIDE] = {false};
+    _Static_assert(MATRIX_STRIDE <= 64, "a bit for each code");
+    uint64_t used = 0;
 #pragma omp parallel for reduction(| : used) if (database->residue_count > THREADED_BYTES)
     for (size_t i = 0; i < database->residue_count; i++)
-        used[database->residues[i]] = true;
+        used |= 1ULL << database->residues[i];
 
     struct alphabet alphabet = {.count = FIRST_LETTER};
     for (unsigned code = 0; code < LETTERS_MAX; code++)
-        if (used[code]) {
+        if (used >> code & 1) {
             alphabet.letters[code] = (uint8_t)alphabet.count;
             alphabet.codes[alphabet.count++] = (uint8_t)code;
         }
