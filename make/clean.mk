@@ -20,7 +20,7 @@ bench-wsclean: $(BUILD)/swbench
 figures: figures-clean
 figures-clean: SKY := $(BUILD)/sky
 figures-clean: $(BUILD)/swbench
-	$< plot -o plots/clean --figure groups results/nvidia-h100/clean.json
+	$< plot -o plots/clean --figure groups results/nvidia-h100/clean-groups.json
 	$< generate --workload clean --size 320 --force -o $(SKY)
 	$< clean --dirty $(SKY)/clean-full-320-dirty.fits --psf $(SKY)/clean-full-320-psf.fits \
 	    --iterations 2500 --backend scalar --force -o $(SKY) >/dev/null

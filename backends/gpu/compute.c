@@ -42,8 +42,8 @@ bool compute_reserve(struct compute *compute, struct compute_buffer *buffer, siz
                                 bytes, (size_t)device->max_buffer_bytes);
     const size_t total = compute->allocated_bytes - buffer->bytes + bytes;
     if (total > device->memory_bytes)
-        return fail_unsupported(error, "needs %zu bytes of device memory; the limit is %zu", total,
-                                (size_t)device->memory_bytes);
+        return fail_unsupported(error, "needs %zu bytes of device memory or more; the limit is %zu",
+                                total, (size_t)device->memory_bytes);
 
     compute_release(compute, buffer);
     buffer->handle = compute->adapter->create_buffer(compute, bytes, error);

@@ -108,6 +108,9 @@ devices_are() {
     equals "$(grep -F '4.00' <<<"$output" | grep -vc 'on 2.00% of')" 0
     swbench plot a.json --figure cascade -o out --keep-data
     contains "$(cat out/cascade.gp)" 'only a part of the work: vulkan on 2 of 2 devices'
+    swbench plot a.json --figure best -o out --keep-data
+    contains "$(cat out/best.gp)" '4.00 GCUPS on 2.00% of one query'
+    contains "$(swbench export a.json --format latex)" 'vulkan: 4.00 GCUPS on 2.00\% of one query'
     for format in p3 p3-total bencher; do
         run --separate-stderr -0 swbench export a.json --format $format
         [[ $output != *vulkan* ]]

@@ -150,6 +150,9 @@ static void doubtful_edge_lists_get_a_warning(void **state)
         {"#\n# Nodes: 3 Edges: 3\n1 2\n", .expected = ":2: the comment counts 3 edges, but"},
         {"# Undirected graph: x\n1 2\n", .expected = ":1: the comment calls the graph undirected"},
         {"9 3\n1 2\n2 3\n3 4\n", .expected = ":1: this row was read as an arc"},
+        {"% sym unweighted\n2 1\n", .expected = ":1: the comment calls the graph undirected"},
+        {"id,a,b\n0,5,6\n", .expected = ":1: the first two columns were read"},
+        {"0 1 2 3\n1 4\n2 5 6\n", .expected = ":2: rows differ in length"},
     };
     for (const struct example *e = examples; e < examples + COUNT_OF(examples); e++)
         assert_non_null(strstr(read_bytes(e->file, strlen(e->file), NULL).warnings, e->expected));

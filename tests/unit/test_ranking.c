@@ -37,6 +37,9 @@ static void each_device_is_ranked_by_its_best_whole_row(void **state)
     add(&results, "simd", 10, 0, 200, 200);
     add(&results, "simd", 1000, 0, 300, 300);
     add(&results, "opencl", 10, 64, 0, 5);
+    add(&results, "vulkan", 10, 64, 0, 0);
+    results.records[results.record_count - 1].reduced.rate = 0.5;
+    results.records[results.record_count - 1].reduced.share = 0.02;
     add(&results, "cuda", 10, 64, 100, 100);
     add(&results, "cuda", 1000, 64, 3000, 6000);
     add(&results, "cuda", 1000, 128, 3500, 3500);
@@ -53,12 +56,14 @@ static void each_device_is_ranked_by_its_best_whole_row(void **state)
     assert_ok(ok, error);
     assert_true(pread(fileno(file), text, sizeof text - 1, 0) > 0);
     assert_string_equal(
-        text, "   GCUPS  backend  device     residues  best setting\n"
-              "   4,000  cuda     GPU           1,000  k, work-group 64\n"
-              "     300  simd     CPU           1,000  k\n"
-              "    5.00  opencl   CPU              10  k, work-group 64 (only 1 of 2 sizes)\n"
-              "    1.00  scalar   CPU              10  k\n\n"
-              "Skipped to keep within --budget: 2 of 16 configurations, on scalar, opencl.\n");
+        text,
+        "   GCUPS  backend  device     residues  best setting\n"
+        "   4,000  cuda     GPU           1,000  k, work-group 64\n"
+        "     300  simd     CPU           1,000  k\n"
+        "    5.00  opencl   CPU              10  k, work-group 64 (only 1 of 2 sizes)\n"
+        "    1.00  scalar   CPU              10  k\n\n"
+        "vulkan on CPU: 0.500 GCUPS on 2.00% of one query's work\n"
+        "Skipped to keep within --budget: 4 of 18 configurations, on scalar, opencl, vulkan.\n");
     fclose(file);
     results_free(&results);
 }

@@ -27,7 +27,7 @@ struct edge_list {
     /* To tell whether the first row is really a pair of counts. */
     size_t first_line, first_fields, later_fields;
     uint64_t first_row[ENDS], later_highest;
-    bool is_ragged;
+    size_t ragged_line; /* the first whose number of fields is not the first row's */
 };
 
 void note_snap_comment(struct reader *reader)
@@ -37,7 +37,8 @@ void note_snap_comment(struct reader *reader)
         reader->snap.size_line = reader->lines.number;
         reader->snap.edges = strtoull(edges + strlen("Edges:"), NULL, 10);
     }
-    if (strstr(reader->rest, "Undirected graph"))
+    /* The second is how KONECT says it. */
+    if (strstr(reader->rest, "Undirected graph") || strncmp(reader->lines.text, "% sym ", 6) == 0)
         reader->snap.undirected_line = reader->lines.number;
 }
 
@@ -61,9 +62,9 @@ static char find_separator(const char *row)
 
 static bool names_end(struct field name, int end)
 {
-    static const char *const words[ENDS][6] = {
-        [FROM] = {"source", "src", "from"},
-        [TO] = {"target", "destination", "dest", "dst", "to"},
+    static const char *const words[ENDS][8] = {
+        [FROM] = {"source", "src", "from", "start", "node1"},
+        [TO] = {"target", "destination", "dest", "dst", "to", "end", "node2"},
     };
     static const char *const endings[] = {"", "id", "node", "nodeid", "vertex"};
     char letters[32], candidate[32];
@@ -84,9 +85,12 @@ static bool names_end(struct field name, int end)
  * pandas and R number the rows. */
 static void read_header(struct reader *reader, size_t columns[ENDS])
 {
-    size_t named[ENDS] = {SIZE_MAX, SIZE_MAX}, first = 0;
-    for (size_t column = 0; *reader->rest; column++) {
+    size_t named[ENDS] = {SIZE_MAX, SIZE_MAX}, first = 0, column = 0;
+    bool opens_with_id = false;
+    for (; *reader->rest; column++) {
         const struct field name = reader_field(reader);
+        opens_with_id |= column == 0 && (field_is(name, "id") || field_is(name, "edge_id") ||
+                                         field_is(name, "index"));
         first += column == first && name.length == 0;
         for (int end = 0; end < ENDS; end++)
             if (named[end] == SIZE_MAX && names_end(name, end))
@@ -95,6 +99,11 @@ static void read_header(struct reader *reader, size_t columns[ENDS])
     const bool are_named = named[FROM] != SIZE_MAX && named[TO] != SIZE_MAX;
     columns[FROM] = are_named ? named[FROM] : first;
     columns[TO] = are_named ? named[TO] : first + 1;
+    if (!are_named && opens_with_id && column > ENDS)
+        print_warning(reader->reading.warnings,
+                      "%s:%zu: the first two columns were read as an arc's ends; if others are, "
+                      "name them source and target",
+                      reader->lines.name, reader->lines.number);
 }
 
 /* A row with a number among its first two fields is data, even if the other one is wrong. */
@@ -129,7 +138,8 @@ static void note_shape(struct reader *reader, struct edge_list *edges, const uin
     }
     edges->later_fields += fields;
     edges->later_highest = MAX(edges->later_highest, MAX(ends[FROM], ends[TO]));
-    edges->is_ragged |= fields != edges->first_fields;
+    if (!edges->ragged_line && fields != edges->first_fields)
+        edges->ragged_line = reader->lines.number;
 }
 
 static bool read_row(struct reader *reader, struct edge_list *edges, struct error *error)
@@ -171,7 +181,7 @@ static bool fits_metis(const struct reader *reader, const struct edge_list *edge
         reader->lines.number - edges->first_line < vertex_count)
         return false;
     return edges->first_fields > ENDS
-               ? edges->is_ragged && edges->later_fields >= 2 * edge_count
+               ? edges->ragged_line && edges->later_fields >= 2 * edge_count
                : edges->later_fields == 2 * edge_count && edges->later_highest <= vertex_count;
 }
 
@@ -189,6 +199,11 @@ static void warn(const struct reader *reader, const struct edge_list *edges)
                       "%s:%zu: the comment calls the graph undirected, but without --undirected "
                       "each row leads one way",
                       name, reader->snap.undirected_line);
+    if (edges->ragged_line)
+        print_warning(
+            warnings,
+            "%s:%zu: rows differ in length, as in an adjacency list, but each was read as one arc",
+            name, edges->ragged_line);
     if (reader->may_be_metis && count > 3 && edges->first_row[1] == count - 1 &&
         edges->later_highest <= edges->first_row[0])
         print_warning(warnings,

@@ -73,6 +73,26 @@ static void print_row(const struct efficiency *efficiency, const struct dataset 
         print_across("\\quad\\itshape", doubts.text);
 }
 
+/* A rate from a part of the work is kept out of the columns. */
+static void print_reduced(const struct series *series, const struct dataset *dataset)
+{
+    const struct entry *reduced = series_reduced(series);
+    if (!reduced || choice_total(&(struct choice){.series = series}, dataset).task_count > 0)
+        return;
+    char line[2 * STUDY_NAME_SIZE];
+    SET_TEXT(line, "%s: %s", series->implementation->label, describe_reduced(reduced->record).text);
+    print_across("\\itshape", line);
+}
+
+static bool has_figure(const struct platform *platforms, size_t count)
+{
+    for (const struct platform *platform = platforms; platform < platforms + count; platform++)
+        for (size_t i = 0; i < platform->series_count; i++)
+            if (platform->is_measured || series_reduced(&platform->series[i]))
+                return true;
+    return false;
+}
+
 static int compare_falling(const void *left, const void *right)
 {
     const struct efficiency *a = left, *b = right;
@@ -96,6 +116,8 @@ static bool print_platform(const struct platform *platform, const struct dataset
     print_across("\\bfseries", platform->device->name);
     for (size_t i = 0; i < count; i++)
         print_row(&rows[i], dataset);
+    for (size_t i = 0; i < platform->series_count; i++)
+        print_reduced(&platform->series[i], dataset);
     free(rows);
     return true;
 }
@@ -122,7 +144,7 @@ static bool print_dataset(const struct study *study, const struct dataset *datas
     puts("  \\begin{tabular}{@{}llrrr@{}}\n    \\toprule");
     print_between("    Backend & Kernel & ", dataset->unit, " & Interval & Eff. \\\\\n");
     for (size_t i = 0; i < dataset->platform_count; i++)
-        if (dataset->platforms[i].is_measured &&
+        if (has_figure(&dataset->platforms[i], 1) &&
             !print_platform(&dataset->platforms[i], dataset, error))
             return false;
     puts("    \\bottomrule\n  \\end{tabular}\n\\end{table}");
@@ -135,7 +157,8 @@ bool export_latex(const struct export_source *source, struct error *error)
     puts("% This needs \\usepackage{booktabs}.");
     for (const struct dataset *dataset = study->datasets;
          dataset < study->datasets + study->dataset_count; dataset++)
-        if (study_input_shows(source->input, dataset) && dataset->measured_series_count > 0 &&
+        if (study_input_shows(source->input, dataset) &&
+            has_figure(dataset->platforms, dataset->platform_count) &&
             !print_dataset(study, dataset, error))
             return false;
     study_device_cautions(study, study_print_caution, NULL);

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "harness/analysis/study/totals.h"
+#include "harness/analysis/study/portability.h"
 #include "harness/present/figures/kinds.h"
 #include "support/basics.h"
 #include "support/display.h"
@@ -86,6 +86,8 @@ bool fill_best(struct plot *plot, const struct dataset *dataset, struct error *e
             bars_add_row(&bars, series->implementation, threads ? detail : NULL);
             if (total.task_count > 0)
                 bars_add_value(&bars, 1, total_rate(&total), total.task_count, dataset);
+            else if (series_reduced(series))
+                bars_add_gap(&bars, 1, describe_reduced(series_reduced(series)->record).text);
             else
                 bars_add_gap(&bars, 1, status_name(series->entries[0].record->status));
         }

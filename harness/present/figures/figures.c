@@ -34,8 +34,8 @@ const struct figure_kind figure_kinds[] = {
      .lacks = "no kernel ran at two numbers of work-groups (run --groups)", .fill = fill_groups,
      .applies = has_groups},
     {"apis", "API against API on one device", LINES,
-     .note =
-         "Solid: each API's fastest kernel for each {task}. Dashed: its portable one. " INTERVALS,
+     .note = "Solid: each API's fastest kernel for each {task}. Dashed: its portable one, if that "
+             "is another. " INTERVALS,
      .lacks = "no device ran the same {task} through two APIs", .fill = fill_apis},
     {"kernels", "Portable against tuned kernels", BARS,
      .note = "All {work items} over all time. " INTERVALS,

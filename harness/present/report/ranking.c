@@ -177,7 +177,7 @@ static bool write_place(struct document *document, const struct place *place, si
     table_text(document, series ? name_standing(winner).text : NULL);
     write_runner_up(document, place, dataset);
     table_text(document, sizes.text);
-    table_text(document, series ? list_doubts(series, dataset).text : "nothing was measured");
+    table_text(document, series ? list_doubts(series, dataset).text : "nothing was measured whole");
     return true;
 }
 

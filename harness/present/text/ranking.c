@@ -3,25 +3,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/analysis/study/portability.h"
 #include "harness/present/text/rows.h"
 #include "harness/present/text/troubles.h"
 #include "harness/results/identity.h"
 #include "support/display.h"
 #include "support/memory.h"
+#include "support/terminal.h"
 
 /* A backend's best row on a device, whichever dataset that is on: a small one would not fill a GPU,
  * and a slow driver is given no other. */
-struct entry {
+struct standing {
     struct row row;
     size_t task_count; /* of its dataset */
 };
 
 struct ranking {
-    struct entry *entries;
+    struct standing *entries;
     size_t count;
 };
 
-static double rate_of(const struct entry *entry)
+static double rate_of(const struct standing *entry)
 {
     return entry->row.work / entry->row.time;
 }
@@ -31,14 +33,14 @@ static int by_rate(const void *left, const void *right)
     return COMPARE(rate_of(right), rate_of(left));
 }
 
-static bool is_whole(const struct entry *entry)
+static bool is_whole(const struct standing *entry)
 {
     return entry->row.ok_count >= entry->task_count;
 }
 
-static void enter(struct ranking *ranking, const struct entry *entry)
+static void enter(struct ranking *ranking, const struct standing *entry)
 {
-    struct entry *rival = ranking->entries, *end = rival + ranking->count;
+    struct standing *rival = ranking->entries, *end = rival + ranking->count;
     while (rival < end && !same_backend_and_device(rival->row.first, entry->row.first))
         rival++;
     if (rival == end)
@@ -56,7 +58,7 @@ static bool enter_dataset(struct ranking *ranking, struct record_group dataset, 
         workless += tasks[i].records[0]->work == 0;
     for (size_t i = 0, count = rows ? rows_arrange(rows, dataset) : 0; i < count; i++)
         if (rows[i].ok_count > 0)
-            enter(ranking, &(struct entry){rows[i], task_count - workless});
+            enter(ranking, &(struct standing){rows[i], task_count - workless});
     const bool ok = rows;
     free(rows);
     free(tasks);
@@ -64,7 +66,7 @@ static bool enter_dataset(struct ranking *ranking, struct record_group dataset, 
 }
 
 /* Drivers on the CPU have long names, which say little. */
-static struct device_title title_of(const struct entry *entry)
+static struct device_title title_of(const struct standing *entry)
 {
     const struct record *record = entry->row.first;
     struct device_title title = device_title(record);
@@ -74,7 +76,7 @@ static struct device_title title_of(const struct entry *entry)
     return title;
 }
 
-static void print_entry(const struct entry *entry, int backend_width, int device_width)
+static void print_entry(const struct standing *entry, int backend_width, int device_width)
 {
     const struct record *record = entry->row.first;
     printf("%8s  %-*s  %-*s  ", display_number(rate_of(entry)).text, backend_width, record->backend,
@@ -92,7 +94,7 @@ static void print_entries(const struct ranking *ranking)
     const struct record *first = ranking->entries->row.first;
     const struct workload *workload = workload_named(first->workload);
     int backend_width = (int)strlen("backend"), device_width = (int)strlen("device");
-    for (const struct entry *entry = ranking->entries; entry < ranking->entries + ranking->count;
+    for (const struct standing *entry = ranking->entries; entry < ranking->entries + ranking->count;
          entry++) {
         backend_width = MAX(backend_width, (int)strlen(entry->row.first->backend));
         device_width = MAX(device_width, (int)strlen(title_of(entry).text));
@@ -108,6 +110,20 @@ static void print_entries(const struct ranking *ranking)
     putchar('\n');
 }
 
+/* Those that were too slow for any whole task follow the table. */
+static void print_reduced(const struct ranking *ranking, struct record_group problem)
+{
+    for (size_t i = 0; i < problem.count; i++) {
+        const struct record *record = problem.records[i];
+        bool is_wanted = record->status == STATUS_SKIPPED && record->reduced.rate > 0;
+        for (size_t k = 0; is_wanted && k < ranking->count; k++)
+            is_wanted = !same_backend_and_device(ranking->entries[k].row.first, record);
+        if (is_wanted)
+            print_line(stdout, "%s on %s: %s", record->backend, device_title(record).text,
+                       describe_reduced(record).text);
+    }
+}
+
 static bool print_problem(struct record_group problem, struct error *error)
 {
     size_t count = 0;
@@ -120,6 +136,8 @@ static bool print_problem(struct record_group problem, struct error *error)
         qsort(ranking.entries, ranking.count, sizeof *ranking.entries, by_rate);
         print_entries(&ranking);
     }
+    if (ok)
+        print_reduced(&ranking, problem);
     free(ranking.entries);
     free(datasets);
     return ok;

@@ -83,7 +83,7 @@ static void print_cell(const struct section *section, const struct row *row, siz
                                                           : status_name(record->status));
         }
     }
-    printf("%*s%c", CELL_WIDTH - 1, text, mark);
+    printf(" %*s%c", CELL_WIDTH - 2, text, mark);
 }
 
 /* A total over only some of the tasks could not be compared with the others. */
@@ -104,7 +104,7 @@ static void print_block(const struct section *section, size_t first, size_t end)
     const bool is_last = end == section->column_count;
     printf("\n  %*s", section->label_width, section->size_name.text);
     for (size_t column = first; column < end; column++)
-        printf("%*llu ", CELL_WIDTH - 1,
+        printf(" %*llu ", CELL_WIDTH - 2,
                (unsigned long long)section->columns[column].records[0]->size);
     printf(is_last ? "   error ceiling    total\n" : "\n");
 
