@@ -1,7 +1,7 @@
 # Tests and linters. Every tests/*/test_*.c is a cmocka program, and is linked with tests/support/.
 # A part adds what its end-to-end tests need to TEST_TOOLS.
 
-.PHONY: test test-programs test-commands test-readers sanitize
+.PHONY: test test-programs test-units test-commands test-readers sanitize
 .PHONY: lint lint-format lint-tidy lint-shell lint-layers format
 
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(LEFT_OUT),$(wildcard tests/*/test_*.c)))
@@ -33,6 +33,7 @@ $(BUILD)/tests/mocks/lib%.so: tests/mocks/%.c
 
 test: test-programs test-commands
 test-programs: $(TEST_PROGRAMS:%=%.run)
+test-units: $(addsuffix .run,$(filter-out $(BUILD)/tests/differential/%,$(TEST_PROGRAMS)))
 test-commands: $(COMMAND_TESTS:%=%.run)
 # The commands that read users' files.
 test-readers: $(patsubst %,tests/e2e/%.bats.run,input result_files merge search bfs clean md)

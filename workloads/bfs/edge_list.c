@@ -128,7 +128,8 @@ static bool flush_batch(struct reader *reader, struct edge_list *edges, struct e
 static void note_shape(struct reader *reader, struct edge_list *edges, const uint64_t ends[ENDS])
 {
     size_t fields = ENDS;
-    for (; reader_has_field(reader); fields++)
+    /* NetworkX ends a row with a dictionary of attributes. */
+    for (; reader_has_field(reader) && reader->rest[0] != '{'; fields++)
         reader_field(reader);
     if (!edges->first_line) {
         edges->first_line = reader->lines.number;
