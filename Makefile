@@ -84,4 +84,4 @@ clean:
 	rm -rf $(BUILD)
 
 include make/checks.mk
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD) -name toolkits -prune -o -name '*.d' -print 2>/dev/null)
