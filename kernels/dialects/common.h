@@ -1,5 +1,22 @@
 /* What is written once, in the terms that every dialect defines. */
 
+/* SYCL learns the constants only after its types are laid out, so a kernel spells out the arrays
+ * that they size, and that dialect defines these in its own way.
+ *
+ *     float values[ROOM(ROWS, 32)]       a private array, where ROWS is never above 32
+ *     TABLE_ROW(row, uint, COLUMNS)      a type, for LOCAL(row, table, TABLE_LENGTH(ROWS, COLUMNS))
+ *     table_entry(table, y, x, COLUMNS)  an element of that */
+#ifndef ROOM
+#define ROOM(count, most) count
+#define TABLE_ROW(name, type, columns)                                                             \
+    struct name {                                                                                  \
+        type entries[columns];                                                                     \
+    };                                                                                             \
+    TYPE_NAME(name)
+#define TABLE_LENGTH(rows, columns) rows
+#define table_entry(table, row, column, columns) table[row].entries[column]
+#endif
+
 /* Defines a reduction over the work-group, which may have any size:
  *
  *     REDUCTION(group_sum, uint, partial_sums, add)       after DECLARE_INTERFACE

@@ -7,7 +7,6 @@
 
 enum {
     LANES_MAX = 64,
-    ROWS_MAX = 48,
 };
 
 struct gpu_kernel {

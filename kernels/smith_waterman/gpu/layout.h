@@ -12,6 +12,8 @@ typedef unsigned int uint;
 #define STEP_COLUMNS 4
 #define IS_LAST_STEP(first_word) ((first_word) < 0x01000000u)
 
+#define ROWS_MAX 48 /* of a lane */
+
 /* Costs that are more than any score in their arithmetic, even an overflowed one. */
 #define INT32_HUGE 2100000000
 #define INT16_HUGE 32767

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "kernels/smith_waterman/gpu/layout.h"
 #include "support/basics.h"
 
 enum {
