@@ -26,14 +26,20 @@ void *allocate(size_t count, size_t size, struct error *error)
     return checked(calloc(MAX(count, 1), size), count, size, error);
 }
 
-void *allocate_aligned(size_t count, size_t size, struct error *error)
+void *allocate_unset(size_t count, size_t size, struct error *error)
 {
     size_t bytes;
     void *memory;
     if (__builtin_mul_overflow(MAX(count, 1), size, &bytes) ||
         posix_memalign(&memory, VECTOR_ALIGNMENT, bytes) != 0)
         return checked(NULL, count, size, error);
-    return memset(memory, 0, bytes);
+    return memory;
+}
+
+void *allocate_aligned(size_t count, size_t size, struct error *error)
+{
+    void *memory = allocate_unset(count, size, error);
+    return memory ? memset(memory, 0, MAX(count, 1) * size) : NULL;
 }
 
 void *allocate_huge(size_t count, size_t size, struct error *error)

@@ -11,6 +11,9 @@ void *allocate(size_t count, size_t size, struct error *error);
 /* The same, aligned for any vector type. */
 void *allocate_aligned(size_t count, size_t size, struct error *error);
 
+/* Aligned too, but not zeroed. */
+void *allocate_unset(size_t count, size_t size, struct error *error);
+
 /* The same as `allocate`, for a large array that is read out of order: it asks for huge pages. */
 void *allocate_huge(size_t count, size_t size, struct error *error);
 

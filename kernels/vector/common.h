@@ -10,6 +10,7 @@
  * `width` is always a constant, so inlining leaves one instruction of each operation. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
