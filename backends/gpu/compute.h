@@ -125,7 +125,8 @@ struct recording {
     unsigned long releases; /* the device's, when it was prepared */
 };
 
-/* The program's spec says how many bindings and bytes of parameters are copied. */
+/* The program's spec says how many bindings and bytes of parameters are copied. A buffer that
+ * the kernel declares as an output is bound only once. */
 void recording_dispatch(struct recording *recording, const struct compute_program *program,
                         uint32_t work_groups, const struct view *bindings, const void *parameters);
 void recording_fill(struct recording *recording, struct view to, uint32_t word, size_t bytes);

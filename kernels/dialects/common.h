@@ -17,6 +17,12 @@
 #define table_entry(table, row, column, columns) table[row].entries[column]
 #endif
 
+/* Marks a uint that comes from memory and decides whether, or how often, a barrier is reached. It
+ * is the same in all invocations, and WGSL demands proof of that. All must come here together. */
+#ifndef uniform_value
+#define uniform_value(value) (value)
+#endif
+
 /* Defines a reduction over the work-group, which may have any size:
  *
  *     REDUCTION(group_sum, uint, partial_sums, add)       after DECLARE_INTERFACE

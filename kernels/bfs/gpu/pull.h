@@ -163,7 +163,8 @@ FUNCTION void visit_tiles(CONTEXT)
  */
 FUNCTION void pull_hubs(CONTEXT)
 {
-    const uint pieces = plan.kind == PULL ? parameters.in_pieces : 0u, level = plan.level + 1u;
+    const uint pieces = uniform_value(plan.kind == PULL ? parameters.in_pieces : 0u);
+    const uint level = plan.level + 1u;
     for (uint first = work_group_id() * WIDTH; first < pieces;
          first += parameters.work_groups * WIDTH) {
         const uint piece = first + invocation_id();

@@ -51,7 +51,7 @@ FUNCTION uint take_ranges(CONTEXT, uint turn)
     local_barrier();
     if (invocation_id() == 0u)
         counters[RANGES + (turn + 2u) % 3u] = 0u;
-    return counters[RANGES + turn % 3u];
+    return uniform_value(counters[RANGES + turn % 3u]);
 }
 
 FUNCTION uint target_at(CONTEXT, uint turn, uint ranges, uint place)
@@ -130,7 +130,8 @@ FUNCTION void push(CONTEXT)
                end = min(first + share, plan.count);
     const uint queue_chunks = divide_up(end - first, WIDTH);
     const uint pieces = plan.may_have_hubs != 0u ? parameters.out_pieces : 0u;
-    const uint chunks = queue_chunks + divide_up(pieces, groups * WIDTH);
+    const uint chunks = uniform_value(queue_chunks + divide_up(pieces, groups * WIDTH));
+    const uint span = uniform_value(plan.span);
 
     for (uint chunk = 0u; chunk < chunks; chunk++) {
         const uint position = first + chunk * WIDTH + self;
@@ -141,11 +142,11 @@ FUNCTION void push(CONTEXT)
             add_piece(PASS_CONTEXT, chunk, piece);
 
         uint turn = chunk, ranges = take_ranges(PASS_CONTEXT, turn);
-        while (turn + 1u < plan.span && ranges != 0u) {
+        while (turn + 1u < span && ranges != 0u) {
             run_ahead(PASS_CONTEXT, turn, ranges);
             turn++;
             ranges = take_ranges(PASS_CONTEXT, turn);
-            if (counters[CROWDED + turn % 2u] != 0u) {
+            if (uniform_value(counters[CROWDED + turn % 2u]) != 0u) {
                 ranges = 0u;
                 if (self == 0u)
                     atomic_maximum(frontiers[plan.next].shortfall, plan.span - turn);

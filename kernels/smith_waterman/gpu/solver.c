@@ -69,25 +69,29 @@ static bool shape_stage(struct gpu_state *gpu, struct stage *stage, struct shape
 }
 
 /* Some drivers compile a program only when it first runs. One work-group with nothing to do moves
- * that out of the first search: all its buffers are zeros, which make jobs of no steps. */
+ * that out of the first search: all its inputs are zeros, which make jobs of no steps. */
 static bool run_idle(struct gpu_state *gpu, const struct stage *stage, struct error *error)
 {
     const struct gpu_dispatch parameters = {.passes = 1, .segment_steps = 1};
     const size_t bytes = MAX(profile_bytes(&stage->shape, &gpu->database.alphabet, 1),
                              stage->shape.work_group * sizeof(struct gpu_job));
-    struct compute_buffer zeros = {0};
-    struct view bindings[SEARCH_BUFFERS];
-    for (size_t i = 0; i < SEARCH_BUFFERS; i++)
-        bindings[i] = (struct view){&zeros, 0};
+    struct compute_buffer zeros = {0}, outputs[3] = {{0}};
+    const struct view bindings[SEARCH_BUFFERS] = {
+        {&zeros, 0},      {&zeros, 0},      {&zeros, 0},     {&zeros, 0},
+        {&outputs[0], 0}, {&outputs[1], 0}, {&outputs[2], 0}};
 
     struct recording recording = {0};
     recording_fill(&recording, bindings[0], 0, bytes);
     recording_dispatch(&recording, stage->program, 1, bindings, &parameters);
     double kernel_s;
-    const bool ok = compute_reserve(gpu->compute, &zeros, bytes, error) &&
-                    compute_run(gpu->compute, &recording, &kernel_s, error);
+    bool ok = compute_reserve(gpu->compute, &zeros, bytes, error);
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        ok = ok && compute_reserve(gpu->compute, &outputs[i], 0, error);
+    ok = ok && compute_run(gpu->compute, &recording, &kernel_s, error);
     recording_free(gpu->compute, &recording);
     compute_release(gpu->compute, &zeros);
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        compute_release(gpu->compute, &outputs[i]);
     return ok;
 }
 
