@@ -1,8 +1,7 @@
 /* Typical GPUs, to write programs for on a machine that has none. They build and run nothing. */
-#include <stdlib.h>
-
 #include "backends/cuda/cuda.h"
 #include "backends/gpu/identity.h"
+#include "backends/gpu/stand_in.h"
 #include "support/basics.h"
 #include "support/memory.h"
 
@@ -12,67 +11,9 @@ static const struct model {
 } nvidia_models[] = {{"sm_90", 132, 32, 48}},
   amd_models[] = {{"gfx942", 304, 64, 64}, {"gfx1100", 96, 32, 64}};
 
-static void *create_buffer(struct compute *compute, size_t bytes, struct error *error)
-{
-    (void)compute;
-    return allocate(bytes, 1, error);
-}
-
-static void free_handle(struct compute *compute, void *handle)
-{
-    (void)compute;
-    free(handle);
-}
-
-static bool write_buffer(struct compute *compute, struct view to, const void *data, size_t bytes,
-                         struct error *error)
-{
-    (void)compute, (void)to, (void)data, (void)bytes, (void)error;
-    return true;
-}
-
-static const void *read_buffer(struct compute *compute, struct view from, size_t bytes,
-                               struct error *error)
-{
-    (void)compute, (void)bytes, (void)error;
-    return cuda_address(from);
-}
-
-static bool build(struct compute *compute, struct compute_program *program, struct error *error)
-{
-    (void)compute, (void)program, (void)error;
-    return true;
-}
-
-static bool prepare(struct compute *compute, struct recording *recording, struct error *error)
-{
-    (void)compute, (void)recording, (void)error;
-    return true;
-}
-
-static bool submit(struct compute *compute, const struct recording *recording, struct error *error)
-{
-    (void)compute, (void)recording, (void)error;
-    return true;
-}
-
-static bool await(struct compute *compute, double *device_s, struct error *error)
-{
-    (void)compute, (void)error;
-    *device_s = 0;
-    return true;
-}
-
-static void close_device(struct compute *compute)
-{
-    free(compute);
-}
-
 static struct cuda describe(enum flavour flavour, int number)
 {
-    static const struct adapter adapter = {create_buffer, free_handle, write_buffer, read_buffer,
-                                           cuda_compose,  build,       free_handle,  prepare,
-                                           free_handle,   submit,      await,        close_device};
+    static const struct adapter adapter = STAND_IN_ADAPTER(cuda_compose, stand_in_build);
     const struct model *model = (flavour == FLAVOUR_HIP ? amd_models : nvidia_models) + number;
     struct cuda cuda = {
         .compute.adapter = &adapter, .runtime.flavour = flavour, .compiler.major = 12};

@@ -69,6 +69,10 @@ bool program_load(struct compute_program *program, const char *prelude, const ch
 bool program_load_source(struct compute_program *program, const char *more, const char *suffix,
                          struct error *error);
 
+/* Writes a program's text in another language beside the code that was dumped. */
+bool dump_other_form(const struct compute *compute, const struct compute_program *program,
+                     const char *suffix, const char *text, struct error *error);
+
 /* For this folder alone. */
 
 void programs_free(struct compute *compute);

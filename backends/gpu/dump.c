@@ -60,6 +60,13 @@ bool dump_program(const struct compute *compute, struct compute_program *program
     return close_notes(notes, path.text, error);
 }
 
+bool dump_other_form(const struct compute *compute, const struct compute_program *program,
+                     const char *suffix, const char *text, struct error *error)
+{
+    const struct path path = path_of(compute, program, suffix);
+    return save_bytes(path.text, text, strlen(text), error);
+}
+
 static void describe_dispatch(FILE *notes, const struct compute_command *command)
 {
     fprintf(notes, "dispatch: %u work-groups; bytes of the buffers:", command->work_groups);

@@ -9,6 +9,9 @@
 #include "backends/vulkan/vulkan.h"
 #include "support/basics.h"
 
+/* Loaders before 1.3.207 know only the second. */
+static const char *const driver_variables[2] = {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"};
+
 bool vulkan_check(VkResult result, const char *call, struct error *error)
 {
     switch (result) {
@@ -97,6 +100,24 @@ static bool find_devices(VkInstance *instance, VkPhysicalDevice devices[DEVICES_
     return true;
 }
 
+struct driver_choice vulkan_choose_driver(int driver, int *driver_count)
+{
+    glob_t files = {0};
+    find_manifests(&files);
+    *driver_count = (int)MAX(files.gl_pathc, 1);
+    struct driver_choice choice = {.is_made = files.gl_pathv && (size_t)driver < files.gl_pathc};
+    for (size_t i = 0; choice.is_made && i < COUNT_OF(driver_variables); i++)
+        choice.before[i] = environment_replace(driver_variables[i], files.gl_pathv[driver]);
+    globfree(&files);
+    return choice;
+}
+
+void vulkan_undo_choice(struct driver_choice choice)
+{
+    for (size_t i = 0; choice.is_made && i < COUNT_OF(driver_variables); i++)
+        environment_restore(driver_variables[i], choice.before[i]);
+}
+
 bool vulkan_load_driver(int driver, int *driver_count, VkInstance *instance,
                         VkPhysicalDevice devices[DEVICES_MAX], int *count, struct error *error)
 {
@@ -104,21 +125,8 @@ bool vulkan_load_driver(int driver, int *driver_count, VkInstance *instance,
     *count = 0;
     if (!dynamic_load("the Vulkan loader", "libvulkan.so.1", "vkGetPhysicalDeviceFeatures2", error))
         return false;
-    glob_t files = {0};
-    find_manifests(&files);
-    *driver_count = (int)MAX(files.gl_pathc, 1);
-
-    bool ok;
-    if (files.gl_pathv && (size_t)driver < files.gl_pathc) {
-        /* Loaders before 1.3.207 know only the second name. */
-        char *before = environment_replace("VK_DRIVER_FILES", files.gl_pathv[driver]);
-        char *before_old = environment_replace("VK_ICD_FILENAMES", files.gl_pathv[driver]);
-        ok = find_devices(instance, devices, count, error);
-        environment_restore("VK_DRIVER_FILES", before);
-        environment_restore("VK_ICD_FILENAMES", before_old);
-    } else {
-        ok = find_devices(instance, devices, count, error);
-    }
-    globfree(&files);
+    const struct driver_choice choice = vulkan_choose_driver(driver, driver_count);
+    const bool ok = find_devices(instance, devices, count, error);
+    vulkan_undo_choice(choice);
     return ok;
 }

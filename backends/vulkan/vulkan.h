@@ -51,7 +51,15 @@ struct vulkan {
 bool vulkan_check(VkResult result, const char *call, struct error *error);
 #define VK_CALL(function, ...) vulkan_check(DYNAMIC(function)(__VA_ARGS__), #function, error)
 
-/* drivers.c: makes an instance with one driver alone, and gives its devices. The caller destroys
+/* drivers.c. Until the choice is undone, the loader starts that driver alone, whoever calls it. */
+struct driver_choice {
+    bool is_made;
+    char *before[2];
+};
+struct driver_choice vulkan_choose_driver(int driver, int *driver_count);
+void vulkan_undo_choice(struct driver_choice choice);
+
+/* Makes an instance with one driver alone, and gives its devices. The caller destroys
  * the instance, which is null if the driver does not apply to this machine. */
 bool vulkan_load_driver(int driver, int *driver_count, VkInstance *instance,
                         VkPhysicalDevice devices[DEVICES_MAX], int *count, struct error *error);

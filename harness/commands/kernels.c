@@ -163,7 +163,8 @@ const struct command kernels_command = {
         "Writes the programs of each configuration that 'run' would measure with the same flags: "
         "source or SPIR-V, and beside each a text file with its options, constants and "
         "dispatches.\n"
-        "If cuda or hip is named and has no device, its programs are written for typical GPUs.",
+        "For webgpu it also writes WGSL, once 'make web-kit' has fetched the translator. If cuda, "
+        "hip or webgpu is named and has no device, its programs are written for typical GPUs.",
     .examples =
         (const char *const[]){
             "swbench kernels --backend vulkan --work-group auto -o programs",

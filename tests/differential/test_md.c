@@ -21,6 +21,11 @@ static bool is_gpu(const struct test_device *device)
     return strcmp(device->backend->family, FAMILY_GPU) == 0;
 }
 
+static bool has_doubles(const struct test_device *device)
+{
+    return strcmp(device->backend->name, "webgpu") != 0;
+}
+
 static bool compiles_slowly(const struct test_device *device)
 {
     return !is_thorough() && strcmp(device->backend->name, "opencl") == 0;
@@ -235,7 +240,8 @@ static double check_everywhere(const struct test_device *device, struct simulati
     struct settings list[4];
     const size_t count = list_settings(device, list);
     struct loaded loaded;
-    for (int bits = 32; bits <= (compiles_slowly(device) ? 32 : 64); bits *= 2) {
+    for (int bits = 32; bits <= (compiles_slowly(device) || !has_doubles(device) ? 32 : 64);
+         bits *= 2) {
         simulation.is_double = bits == 64;
         load(&loaded, device, &simulation);
         const struct outcome outcome = outcome_of(&loaded.experiment.simulation, loaded.answer);
@@ -329,7 +335,7 @@ static void a_collision_stops_the_run_at_its_step(void **state)
 /* A GPU has room for fewer frames than these, and pauses while lists go stale. */
 static void a_long_trajectory_comes_in_pieces(void **state)
 {
-    if (!is_thorough())
+    if (!is_thorough() || !has_doubles(*state))
         skip();
     struct simulation simulation = shaken(4000, NULL, 1, 400);
     simulation.row_every = 1;

@@ -75,6 +75,12 @@ static struct case_totals check_inputs(const struct case_target *target, const c
     return totals;
 }
 
+/* WebGPU has no 16-bit lanes. */
+static bool has_narrow_kernels(const struct fixture *fixture)
+{
+    return strcmp(fixture->target.backend->name, "webgpu") != 0;
+}
+
 /* Every kernel that the device has. Few rows keep a CPU driver's compiler quick. */
 static struct case_target with_every_kernel(const struct fixture *fixture,
                                             struct settings settings[KERNELS_MAX])
@@ -88,7 +94,7 @@ static struct case_target with_every_kernel(const struct fixture *fixture,
             *next = (struct settings){.tunables[TUNABLE_ROWS] = device->is_software ? 4 : 0};
             SET_TEXT(next->kernel, "%s", fixture->kernels.items[i].name);
         }
-    assert_true(target.settings_count >= 2);
+    assert_true(target.settings_count >= (has_narrow_kernels(fixture) ? 2 : 1));
     return target;
 }
 
@@ -111,7 +117,8 @@ static void every_kernel_is_exact_across_its_range(void **state)
 {
     struct settings settings[KERNELS_MAX];
     const struct case_target target = with_every_kernel(*state, settings);
-    assert_true(check_cases(&target, CASES_TINY | CASES_RANGES).rescored > 0);
+    assert_int_equal(check_cases(&target, CASES_TINY | CASES_RANGES).rescored > 0,
+                     has_narrow_kernels(*state));
 }
 
 /* Each set of costs is a program of its own, and a CPU driver takes a second over each. There, only
@@ -213,7 +220,7 @@ static void lanes_shuffle_wherever_the_device_can(void **state)
     target.settings_count = 1;
     struct case_totals totals = check_inputs(&target, "exchange", make_inputs(150, 70, 300, 9));
     assert_int_equal(totals.shuffled, can_shuffle);
-    assert_int_equal(totals.fallbacks, !can_shuffle);
+    assert_int_equal(totals.fallbacks, !can_shuffle && has_narrow_kernels(fixture));
 
     target.settings = &portable;
     totals = check_inputs(&target, "exchange", make_inputs(150, 70, 300, 9));
