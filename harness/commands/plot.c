@@ -92,7 +92,7 @@ static void print_workloads(const struct study_input *input)
     for (size_t i = 0; i < input->shown_count && input->study.dataset_count > 1; i++) {
         const struct dataset *dataset = input->shown[i];
         char line[STUDY_NAME_SIZE + 64];
-        SET_TEXT(line, "Workload %d: %s", dataset->number, dataset->title);
+        SET_TEXT(line, "Dataset %d: %s", dataset->number, dataset->title);
         if (dataset->number > 1)
             message_append(line, sizeof line, " ", "(file names end in -%d)", dataset->number);
         study_print_caution(NULL, line, false);
@@ -222,7 +222,7 @@ const struct command plot_command = {
     .max_operands = INT_MAX,
     .description = "Draws, through gnuplot, every figure for which the files hold data, prints the "
                    "paths, and says why any other is left out. "
-                   "Each workload and input gets figures of its own. The exit status is 1 if "
+                   "Each dataset gets figures of its own. The exit status is 1 if "
                    "score checksums disagree.",
     .examples =
         (const char *const[]){"swbench plot results.json -o figures",

@@ -122,7 +122,7 @@ static bool settle_dispute(struct audit *audit, struct verdict *verdict, struct 
     } else if (!audit_is_over(audit)) {
         verdict->is_disputed = true;
         verdict->retraction = "checksums from before and after resuming disagree, and the "
-                              "workload is too large to find out which is right";
+                              "task is too large to find out which is right";
     }
     return true;
 }

@@ -200,13 +200,13 @@ rows() {
     done
 }
 
-@test "each workload has figures of its own" {
+@test "each dataset has figures of its own" {
     made_up 1 2 >large.json
     made_up 1 2 '.runs[0] += {id: "other", label: "little"}
         | .records |= map(select(.backend == "simd") | .run = "other"
         | .workload_id += "-small" | .database_id = "small" | .database_residues = 1000)' >small.json
     run --separate-stderr -0 swbench plot small.json large.json -o out --figure best
-    contains "$stderr" 'The results hold 2 workloads'
+    contains "$stderr" 'The results hold 2 datasets'
     contains "$(svg_text out/best.svg)" 'against 200,000,000 residues'
     contains "$(svg_text out/best-2.svg)" 'against 1,000 residues'
     run -1 grep opencl out/best-2.svg

@@ -138,11 +138,11 @@ void study_input_cautions(const struct study_input *input, caution_handler *tell
     tell_conflicts(&listener, study);
     if (study->dataset_count > 1)
         caution(&listener, false,
-                "The results hold %zu workloads, which differ in their inputs, and are "
+                "The results hold %zu datasets, which differ in their inputs, and are "
                 "never compared with each other.",
                 study->dataset_count);
     if (input->shown_count < study->dataset_count)
-        caution(&listener, false, "Workloads shown: %zu of %zu.%s", input->shown_count,
+        caution(&listener, false, "Datasets shown: %zu of %zu.%s", input->shown_count,
                 study->dataset_count, advice(&listener, " --workload chooses which."));
     study_device_cautions(study, tell, context);
     if (study->whole)

@@ -33,9 +33,8 @@ const struct option_spec study_option_specs[] = {
      .kind = OPTION_TEXT_LIST,
      .offset = offsetof(struct study_options, workloads),
      .value_name = "LIST",
-     .help =
-         "The workloads to show, by name, as all, or by the numbers that their different inputs "
-         "are given (default: the first four of each name; export takes all)."},
+     .help = "What to show: workloads' names, all, or datasets' numbers (default: the first four "
+             "datasets of each workload; export takes all)."},
     {0},
 };
 

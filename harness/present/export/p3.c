@@ -127,7 +127,7 @@ bool export_p3_total(const struct export_source *source, struct error *error)
     portability_free(&portability);
     study_device_cautions(&input->study, study_print_caution, NULL);
     if (input->shown_count > 1)
-        print_line(stderr, "This is workload %d of %zu; --workload chooses which.", dataset->number,
+        print_line(stderr, "This is dataset %d of %zu; --workload chooses which.", dataset->number,
                    input->study.dataset_count);
     return ok;
 }

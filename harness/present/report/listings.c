@@ -73,7 +73,7 @@ void write_records(struct document *document, const struct study_input *input, e
     const struct phrase size = workload_phrase(results_workload(&input->results), "{Size}");
     const struct column measured_columns[] = {
         {"Device", COLUMN_TEXT},     {"Backend", COLUMN_TEXT},
-        {"Settings", COLUMN_TEXT},   {"Workload", COLUMN_NUMBER},
+        {"Settings", COLUMN_TEXT},   {"Dataset", COLUMN_NUMBER},
         {size.text, COLUMN_NUMBER},  {results_unit(&input->results), COLUMN_NUMBER},
         {"Interval", COLUMN_NUMBER}, {"Repeats", COLUMN_NUMBER},
         {"Settled", COLUMN_TEXT},    {0},
@@ -81,7 +81,7 @@ void write_records(struct document *document, const struct study_input *input, e
     const struct column other_columns[] = {
         {"Device", COLUMN_TEXT},    {"Backend", COLUMN_TEXT},
         {"Status", COLUMN_TEXT},    {"Reason", COLUMN_TEXT},
-        {"Settings", COLUMN_TEXT},  {"Workload", COLUMN_NUMBER},
+        {"Settings", COLUMN_TEXT},  {"Dataset", COLUMN_NUMBER},
         {size.text, COLUMN_NUMBER}, {0},
     };
     size_t room = document->format->most_rows;
@@ -126,7 +126,7 @@ void write_not_run_tally(struct document *document, const struct study *study)
     static const struct column columns[] = {
         {"Device", COLUMN_TEXT},
         {"Backend", COLUMN_TEXT},
-        {"Workload", COLUMN_NUMBER},
+        {"Dataset", COLUMN_NUMBER},
         {"Status", COLUMN_TEXT},
         {"Configurations", COLUMN_NUMBER},
         {"Reason of the first", COLUMN_TEXT},

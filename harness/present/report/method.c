@@ -18,7 +18,7 @@ static const struct {
     {"Lead", "one rate over another, on the {tasks} that both ran. It is a tie if their intervals "
              "overlap."},
     {"Ceiling", "the rate that a probe of the device's limit reached, as measured with this "
-                "workload and, on a CPU, with the backend's number of threads."},
+                "dataset and, on a CPU, with the backend's number of threads."},
     {"Application efficiency",
      "a backend's rate against the fastest backend's on the device, {task} by {task}."},
     {"Architectural efficiency", "a backend's rate against the device's ceiling."},

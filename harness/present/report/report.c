@@ -39,7 +39,7 @@ static void name_dataset(struct document *document, const struct study *study,
 {
     char heading[STUDY_NAME_SIZE + 32] = "";
     if (study->dataset_count > 1)
-        SET_TEXT(heading, "Workload %d", dataset->number);
+        SET_TEXT(heading, "Dataset %d", dataset->number);
     message_append(heading, sizeof heading, ": ", "%s", dataset->title);
     document_heading(document, 3, heading);
 }

@@ -162,7 +162,7 @@ static void print_notes(const struct results *results)
     if (has_unsettled)
         printf("~ did not settle: too few repeats, or a busy machine.\n");
     if (has_underfilled)
-        printf("* the workload is too small to fill the device, which can go faster.\n");
+        printf("* the task is too small to fill the device, which can go faster.\n");
     if (throttled)
         printf("A device was throttled in %zu configurations.\n", throttled);
     print_uncounted(results);
