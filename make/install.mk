@@ -24,11 +24,7 @@ install: $(BUILD)/swbench $(BUILD)/help.man $(BUILD)/help.bash
 	install -D -m 644 -t $(INSTALLED_DATA) results/schema.json
 	install -D -t $(INSTALLED_DATA) scripts/fetch-swissprot.sh
 	install -D -t $(INSTALLED_DATA)/slurm scripts/slurm/*.sh
-	install -D -m 644 -t $(INSTALLED_DOCS) $(wildcard *.md) CITATION.cff LICENSE
-	install -D -m 644 -t $(INSTALLED_DOCS)/docs docs/*.md
-	install -D -m 644 -t $(INSTALLED_DOCS)/plots/study plots/study/*.svg
-	install -D -m 644 -t $(INSTALLED_DOCS)/plots/cpu plots/cpu/*.svg
-	install -D -m 644 -t $(INSTALLED_DOCS)/plots/clean plots/clean/*.svg plots/clean/*.png
+	scripts/install-manual.sh $(INSTALLED_DOCS)
 
 uninstall:
 	rm -f $(INSTALLED_PROGRAM) $(INSTALLED_MAN_PAGE) $(INSTALLED_COMPLETION)

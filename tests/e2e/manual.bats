@@ -39,3 +39,24 @@ completions() {
     (($(wc -l <examples) > 10))
     sed 's/$/ --help/' examples | xargs -L 1 swbench >/dev/null
 }
+
+# dead_links FOLDER: the links of its pages that lead to no file, or to no heading in a page.
+dead_links() {
+    local page link target
+    for page in "$1"/*.md "$1"/docs/*.md; do
+        grep -oP '\]\(\K(?!https?:)[^)]+' "$page" | while read -r link; do
+            target=${page%/*}/${link%%#*}
+            [[ $link != '#'* ]] || target=$page
+            [[ -e $target ]] && { [[ $link != *'#'* ]] ||
+                sed -nE 's/^#+ //; T; s/[^[:alnum:] _-]//g; s/ /-/g; p' "$target" | grep -qix -- "${link#*#}"; } ||
+                echo "$page: $link"
+        done
+    done
+}
+
+@test "no link of the manual is dead, in the source or as installed" {
+    equals "$(dead_links "$ROOT")" ''
+    (cd "$ROOT" && scripts/install-manual.sh "$BATS_TEST_TMPDIR/my manual")
+    equals "$(dead_links 'my manual')" ''
+    contains "$(<'my manual/docs/performance.md')" '](../plots/study/best.svg)'
+}
