@@ -1,7 +1,7 @@
 # The gnuplot scripts, and the style sheet and scripts of the HTML report.
 ASSETS += $(wildcard plots/*.gp harness/present/report/*.css harness/present/report/*.js)
 
-.PHONY: figures test-browser test-latex lint-scripts
+.PHONY: study figures test-browser test-latex lint-scripts
 
 # The Python on the PATH may lack Debian's packages.
 test-browser: $(BUILD)/swbench
@@ -15,6 +15,11 @@ lint: lint-scripts
 lint-scripts:
 	NODE_PATH=/usr/share/nodejs eslint --format unix $$(find harness -name '*.js')
 	flake8 --max-line-length=105 $$(find tests -name '*.py')
+
+# For example: make study RESULTS=results/nvidia-h100 RUN='--device gpu'
+RESULTS ?= swbench-results/study
+study: $(BUILD)/swbench
+	scripts/study.sh $< $(RESULTS) $(RUN)
 
 # Redraws the figures that the manual shows from the published results.
 figures: $(BUILD)/swbench
