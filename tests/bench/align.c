@@ -111,7 +111,7 @@ static struct pair draw_pair(const struct scoring *scoring, uint8_t *residues, s
 static void compare_lengths(const struct scoring *scoring, uint8_t *residues, bool is_related,
                             const char *kind)
 {
-    const size_t lengths[] = {100, 350, 1000, 5000};
+    const size_t lengths[] = {100, 350, 600, 1000, 2000, 5000};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         struct pair pair = draw_pair(scoring, residues, lengths[i], is_related);
         for (pair.mode = ALIGNMENT_LOCAL; pair.mode < COUNT_OF(mode_names); pair.mode++)

@@ -78,22 +78,33 @@ static bool are_same(const struct alignment *a, const struct alignment *b)
            (a->run_count == 0 || memcmp(a->runs, b->runs, a->run_count * sizeof *a->runs) == 0);
 }
 
+static void check_alignment(const struct pair *pair, const struct alignment *alignment,
+                            int64_t expected)
+{
+    if (alignment->score != expected)
+        fail_msg("mode %d, %zu x %zu, gaps %d/%d: %d, not %ld", pair->mode, pair->query.length,
+                 pair->subject.length, pair->scoring->gap_open, pair->scoring->gap_extend,
+                 alignment->score, (long)expected);
+    check_ends(pair, alignment);
+    assert_int_equal(score_runs(pair, alignment), expected);
+}
+
+/* With the smallest tiles, sequences of 800 have tiles within tiles. */
 static void check_pair(const struct pair *pair, int64_t expected)
 {
     struct error error;
     struct alignment best, other;
     assert_ok(align_pair(pair, &best, &error), error);
-    if (best.score != expected)
-        fail_msg("mode %d, %zu x %zu, gaps %d/%d: %d, not %ld", pair->mode, pair->query.length,
-                 pair->subject.length, pair->scoring->gap_open, pair->scoring->gap_extend,
-                 best.score, (long)expected);
-    check_ends(pair, &best);
-    assert_int_equal(score_runs(pair, &best), expected);
+    check_alignment(pair, &best, expected);
+    alignment_free(&best);
 
     struct kernel_info any = {0};
     isa_offer(&any, ISA_BASELINE);
     const char *comma = strrchr(any.isas, ' ');
-    assert_ok(align_pair_under(comma ? comma + 1 : any.isas, pair, &other, &error), error);
+    const struct align_limits highest = {"", 16}, lowest = {comma ? comma + 1 : any.isas, 16};
+    assert_ok(align_pair_under(highest, pair, &best, &error), error);
+    assert_ok(align_pair_under(lowest, pair, &other, &error), error);
+    check_alignment(pair, &best, expected);
     assert_true(are_same(&best, &other));
     alignment_free(&best);
     alignment_free(&other);
@@ -102,7 +113,7 @@ static void check_pair(const struct pair *pair, int64_t expected)
 /* Asymmetric, and often with ties, free extensions or costs too large for narrow lanes. */
 static struct scoring draw_scoring(struct random *random)
 {
-    const uint32_t scales[] = {2, 6, 6, 3000};
+    const uint32_t scales[] = {2, 6, 6, 60, 3000};
     const uint32_t scale = scales[random_below(random, COUNT_OF(scales))];
     struct scoring scoring = {.letters = "ACDEFG", .letter_count = 6};
     for (int row = 0; row < scoring.letter_count; row++)
@@ -157,7 +168,6 @@ static void agrees_across_tiles(void **state)
                          &random);
 }
 
-/* The last has tiles that are cut again. */
 static void agrees_on_long_and_thin_matrices(void **state)
 {
     (void)state;
@@ -247,6 +257,24 @@ static void is_exact_up_to_the_limits_and_refuses_beyond(void **state)
     }
 }
 
+/* Scores and losses run from below the limit of narrow lanes to beyond what 16 bits hold. */
+static void is_exact_where_lanes_widen(void **state)
+{
+    (void)state;
+    static uint8_t as[200], cs[200];
+    memset(cs, 1, sizeof cs);
+    const struct scoring scoring = dna_scoring(200, -200, 200, 200);
+    for (size_t length = 140; length < 180; length++)
+        for (enum alignment_mode mode = ALIGNMENT_LOCAL; (int)mode < MODE_COUNT; mode++) {
+            const struct pair pairs[] = {{&scoring, {as, length}, {as, length}, mode},
+                                         {&scoring, {as, length}, {cs, length}, mode},
+                                         {&scoring, {as, length}, {cs, 1}, mode},
+                                         {&scoring, {as, 1}, {cs, length}, mode}};
+            for (size_t i = 0; i < COUNT_OF(pairs); i++)
+                check_pair(&pairs[i], parasail_score(&pairs[i]));
+        }
+}
+
 /* As variant callers expect. */
 static void a_gap_in_a_repeat_is_at_its_left(void **state)
 {
@@ -300,6 +328,7 @@ int main(void)
         cmocka_unit_test(follows_a_long_gap_either_way),
         cmocka_unit_test(an_empty_sequence_gives_a_gap_or_nothing),
         cmocka_unit_test(is_exact_up_to_the_limits_and_refuses_beyond),
+        cmocka_unit_test(is_exact_where_lanes_widen),
         cmocka_unit_test(a_gap_in_a_repeat_is_at_its_left),
         cmocka_unit_test(threads_do_not_disturb_each_other),
     };

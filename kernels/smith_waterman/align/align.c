@@ -12,13 +12,19 @@
 #include "support/memory.h"
 
 enum {
-    NO_FLOOR = -SCORE_MAX - 10 * SCORING_COST_MAX /* below every H, G, E and F */
+    TILE_SIDE = 512,          /* smaller tiles would spend their time on edges */
+    NARROW_SCORE_MAX = 30000, /* within these two, lanes of 16 bits will do */
+    NARROW_COST_MAX = 200,
+    /* Below every H, G, E and F. */
+    NO_FLOOR = -SCORE_MAX - 10 * SCORING_COST_MAX,
+    NARROW_NO_FLOOR = -NARROW_SCORE_MAX - 10 * NARROW_COST_MAX,
 };
 
 /* The way back. */
 struct trace {
     const struct pair *pair;
     struct filler filler;
+    size_t tile_side;
     struct alignment *alignment; /* its runs are collected last first */
     size_t run_capacity;
     bool has_end;
@@ -128,7 +134,7 @@ static bool trace_block(struct trace *trace, const struct block *block, struct c
                         struct error *error)
 {
     struct grid grid;
-    bool ok = grid_fill(&grid, &trace->filler, block, error);
+    bool ok = grid_fill(&grid, &trace->filler, block, trace->tile_side, error);
     if (ok && !trace->has_end)
         find_end(trace, &grid, corner);
     while (ok && goes_on_in(trace, corner)) {
@@ -194,22 +200,44 @@ static bool finish(struct trace *trace, struct error *error)
     return true;
 }
 
-/* No H is lower than that of a path of gaps alone. */
-static bool check_range(const struct pair *pair, struct error *error)
+/* No H is higher than the query's residues would score with their best partners. */
+static uint64_t highest_sum(const struct pair *pair)
 {
     const struct scoring *scoring = pair->scoring;
+    int32_t highest[LETTERS_MAX] = {0};
+    for (int row = 0; row < scoring->letter_count; row++)
+        for (int column = 0; column < scoring->letter_count; column++)
+            highest[row] = MAX(highest[row], scoring->matrix[row][column]);
+    uint64_t sum = 0;
+    for (size_t i = 0; i < pair->query.length; i++)
+        sum += (uint64_t)highest[pair->query.residues[i]];
+    return sum;
+}
+
+/* No H is lower than that of a path of gaps alone. */
+static bool choose_lanes(struct filler *filler, const struct pair *pair, struct error *error)
+{
+    const struct scoring *scoring = pair->scoring;
+    const struct score_range range = scoring_range(scoring);
     const size_t shorter = MIN(pair->query.length, pair->subject.length);
     const size_t gap_lengths[] = {[ALIGNMENT_LOCAL] = 0,
                                   [ALIGNMENT_GLOBAL] = pair->query.length + pair->subject.length,
                                   [ALIGNMENT_SEMI_GLOBAL] = shorter};
-    const uint64_t gain = (uint64_t)shorter * (uint64_t)scoring_range(scoring).highest;
+    const uint64_t gain = (uint64_t)shorter * (uint64_t)range.highest;
     const uint64_t loss = 2 * (uint64_t)scoring->gap_open +
                           (uint64_t)gap_lengths[pair->mode] * (uint64_t)scoring->gap_extend;
-    return MAX(gain, loss) <= SCORE_MAX ||
-           fail_input(error,
-                      "sequences of %zu and %zu residues could pass the limit of %s%d for a score; "
-                      "scale the scoring down",
-                      pair->query.length, pair->subject.length, gain > loss ? "" : "-", SCORE_MAX);
+    if (MAX(gain, loss) > SCORE_MAX)
+        return fail_input(error,
+                          "sequences of %zu and %zu residues could pass the limit of %s%d for a "
+                          "score; scale the scoring down",
+                          pair->query.length, pair->subject.length, gain > loss ? "" : "-",
+                          SCORE_MAX);
+    const bool is_narrow = MAX(scoring->gap_open, -range.lowest) <= NARROW_COST_MAX &&
+                           loss <= NARROW_SCORE_MAX &&
+                           (gain <= NARROW_SCORE_MAX || highest_sum(pair) <= NARROW_SCORE_MAX);
+    filler->width = is_narrow ? WIDTH_16 : WIDTH_32;
+    filler->floor = pair->mode == ALIGNMENT_LOCAL ? 0 : is_narrow ? NARROW_NO_FLOOR : NO_FLOOR;
+    return true;
 }
 
 static const struct sweep_kernel *choose_kernel(const char *isa_name, struct error *error)
@@ -226,17 +254,17 @@ static const struct sweep_kernel *choose_kernel(const char *isa_name, struct err
     return &sweep_baseline;
 }
 
-bool align_pair_under(const char *isa, const struct pair *pair, struct alignment *alignment,
-                      struct error *error)
+bool align_pair_under(struct align_limits limits, const struct pair *pair,
+                      struct alignment *alignment, struct error *error)
 {
     *alignment = (struct alignment){0};
     struct trace trace = {
         pair,
-        {choose_kernel(isa, error), pair->scoring,
-         .floor = pair->mode == ALIGNMENT_LOCAL ? 0 : NO_FLOOR},
+        {choose_kernel(limits.isa, error), .scoring = pair->scoring},
+        .tile_side = limits.tile_side,
         .alignment = alignment,
     };
-    const bool ok = trace.filler.kernel && check_range(pair, error) &&
+    const bool ok = trace.filler.kernel && choose_lanes(&trace.filler, pair, error) &&
                     trace_matrix(&trace, error) && finish(&trace, error);
     filler_free(&trace.filler);
     if (!ok)
@@ -246,5 +274,5 @@ bool align_pair_under(const char *isa, const struct pair *pair, struct alignment
 
 bool align_pair(const struct pair *pair, struct alignment *alignment, struct error *error)
 {
-    return align_pair_under("", pair, alignment, error);
+    return align_pair_under((struct align_limits){"", TILE_SIDE}, pair, alignment, error);
 }

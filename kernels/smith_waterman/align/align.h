@@ -9,6 +9,12 @@
  * is zeroed. */
 bool align_pair(const struct pair *pair, struct alignment *alignment, struct error *error);
 
-/* The same, under no instruction set above the one of this name. */
-bool align_pair_under(const char *isa, const struct pair *pair, struct alignment *alignment,
-                      struct error *error);
+/* For tests. */
+struct align_limits {
+    const char *isa; /* none above the instruction set of this name; empty allows any */
+    size_t
+        tile_side; /* a multiple of 16; it may change which of equally good alignments is given */
+};
+
+bool align_pair_under(struct align_limits limits, const struct pair *pair,
+                      struct alignment *alignment, struct error *error);

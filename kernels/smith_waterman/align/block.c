@@ -10,14 +10,35 @@ enum {
 };
 
 /* What the array held is lost. */
-static bool make_room(struct lane_array *array, size_t count, struct error *error)
+static bool make_room(struct lane_array *array, size_t bytes, struct error *error)
 {
-    if (count <= array->capacity)
+    if (bytes <= array->capacity)
         return true;
     free(array->lanes);
-    array->lanes = allocate_unset(count, sizeof *array->lanes, error);
-    array->capacity = array->lanes ? count : 0;
+    array->lanes = allocate_unset(bytes, 1, error);
+    array->capacity = array->lanes ? bytes : 0;
     return array->lanes;
+}
+
+INLINE void write_profile(const struct filler *filler, struct sequence query, size_t segment_rows,
+                          enum width width)
+{
+    int32_t padding[MATRIX_STRIDE];
+    for (size_t letter = 0; letter < MATRIX_STRIDE; letter++)
+        padding[letter] = PADDING_SCORE;
+    const size_t lanes = filler->kernel->vector_bytes / width;
+    const size_t letters = (size_t)filler->scoring->letter_count;
+    uint8_t *profile = filler->profile.lanes;
+    for (size_t r = 0; r < segment_rows; r++) {
+        const int32_t *scores[LANES_MAX];
+        for (size_t lane = 0, i = r; lane < lanes; lane++, i += segment_rows)
+            scores[lane] = i < query.length ? filler->scoring->matrix[query.residues[i]] : padding;
+        for (size_t letter = 0; letter < letters; letter++)
+#pragma GCC unroll 4
+            for (size_t lane = 0; lane < lanes; lane++)
+                set_lane(profile, (letter * segment_rows + r) * lanes + lane,
+                         (uint32_t)scores[lane][letter], width);
+    }
 }
 
 /* The blocks of a row share one. */
@@ -26,73 +47,67 @@ static bool build_profile(struct filler *filler, struct sequence query, size_t s
 {
     if (filler->profiled.residues == query.residues && filler->profiled.length == query.length)
         return true;
-    const size_t lanes = filler->kernel->lanes, letter_step = segment_rows * lanes;
-    const size_t letters = (size_t)filler->scoring->letter_count;
-    if (!make_room(&filler->profile, letters * letter_step, error))
+    const size_t vectors = (size_t)filler->scoring->letter_count * segment_rows;
+    if (!make_room(&filler->profile, vectors * filler->kernel->vector_bytes, error))
         return false;
-    for (size_t r = 0; r < segment_rows; r++)
-        for (size_t lane = 0, i = r; lane < lanes; lane++, i += segment_rows) {
-            uint32_t *entries = filler->profile.lanes + r * lanes + lane;
-            const int32_t *scores =
-                i < query.length ? filler->scoring->matrix[query.residues[i]] : NULL;
-            for (size_t letter = 0; letter < letters; letter++)
-                entries[letter * letter_step] = (uint32_t)(scores ? scores[letter] : PADDING_SCORE);
-        }
+    if (filler->width == WIDTH_16)
+        write_profile(filler, query, segment_rows, WIDTH_16);
+    else
+        write_profile(filler, query, segment_rows, WIDTH_32);
     filler->profiled = query;
     return true;
 }
 
-static uint32_t *column_at(const struct filler *filler, size_t column)
+static const void *column_at(const struct sweep *sweep, size_t column)
 {
-    return filler->sweep.columns + column * filler->sweep.column_step;
+    return sweep->columns + column * sweep->column_step;
 }
 
-/* The vector in a slot of the pair for row `r` of the segments, or of the pair after the last. */
-static uint32_t *slot_at(const struct filler *filler, size_t column, size_t r, size_t slot)
+INLINE void set_score(const struct sweep *sweep, size_t place, int32_t score)
 {
-    return column_at(filler, column) + (r * SLOT_COUNT + slot) * filler->kernel->lanes;
+    set_lane(sweep->columns, place, lane_of(score, sweep->width), sweep->width);
 }
 
-static void read_left_edge(const struct filler *filler, const struct edge *left)
+static void read_left_edge(struct sweep sweep, const struct edge *left)
 {
-    const struct sweep *sweep = &filler->sweep;
-    const struct edge padding = {sweep->floor, sweep->floor};
-    for (size_t lane = 0, i = 1; lane < filler->kernel->lanes; lane++) {
-        for (size_t r = 0; r < sweep->segment_rows; r++, i++) {
-            const struct edge edge = i <= sweep->rows ? left[i] : padding;
-            slot_at(filler, 0, r, SLOT_H)[lane] = lane_of(edge.h);
-            slot_at(filler, 0, r, SLOT_E)[lane] = lane_of(edge.gap);
+    const struct edge padding = {sweep.floor, sweep.floor};
+    for (size_t lane = 0, i = 1; lane < sweep.lanes; lane++) {
+        for (size_t r = 0; r < sweep.segment_rows; r++, i++) {
+            const struct edge edge = i <= sweep.rows ? left[i] : padding;
+            set_score(&sweep, place_of(&sweep, r, SLOT_H, lane), edge.h);
+            set_score(&sweep, place_of(&sweep, r, SLOT_E, lane), edge.gap);
         }
-        slot_at(filler, 0, sweep->segment_rows, SLOT_CARRY)[lane] = lane_of(sweep->floor);
+        set_score(&sweep, place_of(&sweep, sweep.segment_rows, SLOT_CARRY, lane), sweep.floor);
     }
 }
 
-static void write_right_edge(const struct filler *filler, struct edge *right)
+static void write_right_edge(struct sweep sweep, struct edge *right)
 {
-    const struct sweep *sweep = &filler->sweep;
-    const size_t last = sweep->subject.length;
-    for (size_t lane = 0, i = 1; i <= sweep->rows; lane++)
-        for (size_t r = 0; r < sweep->segment_rows && i <= sweep->rows; r++, i++)
-            right[i] = (struct edge){
-                sweep_h(sweep, column_at(filler, last), filler->kernel->lanes, lane, r),
-                score_of(slot_at(filler, last, r, SLOT_E)[lane])};
+    const void *last = column_at(&sweep, sweep.subject.length);
+    for (size_t lane = 0, i = 1; i <= sweep.rows; lane++)
+        for (size_t r = 0; r < sweep.segment_rows && i <= sweep.rows; r++, i++)
+            right[i] = (struct edge){sweep_h(&sweep, last, lane, r),
+                                     score_at(&sweep, last, place_of(&sweep, r, SLOT_E, lane))};
 }
 
-static int32_t best_up_to(const struct filler *filler, size_t column)
+static int32_t best_up_to(const struct sweep *sweep, size_t column)
 {
-    const uint32_t *lanes = slot_at(filler, column, filler->sweep.segment_rows, SLOT_BEST);
-    uint32_t best = 0;
-    for (size_t lane = 0; lane < filler->kernel->lanes; lane++)
-        best = MAX(best, lanes[lane]);
-    return score_of(best);
+    int32_t best = INT32_MIN;
+    for (size_t lane = 0; lane < sweep->lanes; lane++) {
+        const size_t place = place_of(sweep, sweep->segment_rows, SLOT_BEST, lane);
+        const int32_t score = score_at(sweep, column_at(sweep, column), place);
+        best = MAX(best, score);
+    }
+    return best;
 }
 
 bool block_fill(struct filler *filler, const struct block *block, bool keeps_cells, int32_t *best,
                 struct error *error)
 {
     const size_t rows = block->query.length, columns = block->subject.length;
-    const size_t segment_rows = DIVIDE_UP(rows, filler->kernel->lanes);
-    const size_t column_size = (segment_rows + 1) * SLOT_COUNT * filler->kernel->lanes;
+    const size_t lanes = filler->kernel->vector_bytes / filler->width;
+    const size_t segment_rows = DIVIDE_UP(rows, lanes);
+    const size_t column_size = (segment_rows + 1) * SLOT_COUNT * filler->kernel->vector_bytes;
     const size_t column_step = keeps_cells ? column_size : 0;
     if (!build_profile(filler, block->query, segment_rows, error) ||
         !make_room(&filler->columns, column_size + columns * column_step, error))
@@ -100,6 +115,8 @@ bool block_fill(struct filler *filler, const struct block *block, bool keeps_cel
 
     filler->sweep = (struct sweep){
         .subject = block->subject,
+        .width = filler->width,
+        .lanes = lanes,
         .rows = rows,
         .segment_rows = segment_rows,
         .gap_open = filler->scoring->gap_open,
@@ -111,12 +128,12 @@ bool block_fill(struct filler *filler, const struct block *block, bool keeps_cel
         .top = block->top,
         .bottom = block->bottom,
     };
-    read_left_edge(filler, block->left);
+    read_left_edge(filler->sweep, block->left);
     filler->kernel->run(&filler->sweep);
-    write_right_edge(filler, block->right);
+    write_right_edge(filler->sweep, block->right);
     block->bottom[0].h = block->left[rows].h;
     block->right[0].h = block->top[columns].h;
-    *best = best_up_to(filler, columns);
+    *best = best_up_to(&filler->sweep, columns);
     return true;
 }
 
@@ -125,21 +142,28 @@ int32_t block_h(const struct filler *filler, struct cell cell)
     const struct sweep *sweep = &filler->sweep;
     if (cell.row == 0)
         return sweep->top[cell.column].h;
-    return sweep_h(sweep, column_at(filler, cell.column), filler->kernel->lanes,
-                   (cell.row - 1) / sweep->segment_rows, (cell.row - 1) % sweep->segment_rows);
+    return sweep_h(sweep, column_at(sweep, cell.column), (cell.row - 1) / sweep->segment_rows,
+                   (cell.row - 1) % sweep->segment_rows);
 }
 
 int32_t block_e(const struct filler *filler, struct cell cell)
 {
-    const size_t i = cell.row - 1, segment_rows = filler->sweep.segment_rows;
-    return score_of(slot_at(filler, cell.column - 1, i % segment_rows, SLOT_E)[i / segment_rows]);
+    const struct sweep *sweep = &filler->sweep;
+    const size_t i = cell.row - 1;
+    return score_at(sweep, column_at(sweep, cell.column - 1),
+                    place_of(sweep, i % sweep->segment_rows, SLOT_E, i / sweep->segment_rows));
 }
 
 struct cell block_find_best(const struct filler *filler, int32_t best)
 {
     struct cell cell = {1, 1};
-    while (best_up_to(filler, cell.column) < best)
-        cell.column++;
+    for (size_t last = filler->sweep.subject.length; cell.column < last;) {
+        const size_t middle = cell.column + (last - cell.column) / 2;
+        if (best_up_to(&filler->sweep, middle) < best)
+            cell.column = middle + 1;
+        else
+            last = middle;
+    }
     while (block_h(filler, cell) < best)
         cell.row++;
     return cell;

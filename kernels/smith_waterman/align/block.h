@@ -7,7 +7,7 @@
  *     H(i,j)   = max(G(i,j), F(i,j), floor)
  *
  * Unlike Gotoh's, this E never opens from F. H is the same, since two adjacent gaps can be taken in
- * the other order. Exact while no H is beyond SCORE_MAX, of either sign. */
+ * the other order. Exact while the lanes hold every H, and a few costs below `floor`. */
 #pragma once
 
 #include "kernels/smith_waterman/align/sweep.h"
@@ -24,14 +24,15 @@ struct cell {
     size_t row, column;
 };
 
-/* Computes blocks one after another. The caller sets the first three fields and zeroes the rest. */
+/* Computes blocks one after another. The caller sets the first four fields and zeroes the rest. */
 struct filler {
     const struct sweep_kernel *kernel;
     const struct scoring *scoring;
+    enum width width; /* of a lane: 16 or 32 bits */
     int32_t floor;
     struct sequence profiled; /* the rows that the profile is for */
     struct lane_array {
-        uint32_t *lanes;
+        uint8_t *lanes;
         size_t capacity;
     } profile, columns;
     struct sweep sweep; /* the last block's */

@@ -6,15 +6,13 @@
 #include "support/memory.h"
 
 enum {
-    KEPT_CELLS_MAX = 1 << 18, /* at 8 bytes each */
-    SIDE_TILES_MAX = 16,      /* a path meets at most 31 of the 256 tiles */
-    TILE_SIDE = 256,          /* smaller tiles would spend their time on edges */
+    KEPT_TILES_MAX = 8,  /* a block of this area keeps its cells, at 4 or 8 bytes each */
+    SIDE_TILES_MAX = 16, /* a path meets at most 31 of the 256 tiles */
 };
-_Static_assert(KEPT_CELLS_MAX >= TILE_SIDE * TILE_SIDE, "a block that is not kept must be cut");
 
-static size_t tile_side(size_t length)
+static size_t cut_side(size_t length, size_t tile_side)
 {
-    const size_t count = MIN(DIVIDE_UP(length, TILE_SIDE), SIDE_TILES_MAX);
+    const size_t count = MIN(DIVIDE_UP(length, tile_side), SIDE_TILES_MAX);
     return ROUND_UP(DIVIDE_UP(length, count), LANES_MAX);
 }
 
@@ -41,13 +39,15 @@ struct block grid_tile(const struct grid *grid, struct cell end)
     };
 }
 
-static bool lay_out(struct grid *grid, const struct block *block, struct error *error)
+static bool lay_out(struct grid *grid, const struct block *block, size_t tile_side,
+                    struct error *error)
 {
     const size_t rows = block->query.length, columns = block->subject.length;
-    const bool has_cells = ROUND_UP(rows, LANES_MAX) * columns <= KEPT_CELLS_MAX;
-    *grid =
-        (struct grid){*block, has_cells, .tile_rows = has_cells ? rows : tile_side(rows),
-                      .tile_columns = has_cells ? columns : tile_side(columns), .best = INT32_MIN};
+    const bool has_cells =
+        ROUND_UP(rows, LANES_MAX) * columns <= KEPT_TILES_MAX * tile_side * tile_side;
+    *grid = (struct grid){
+        *block, has_cells, .tile_rows = has_cells ? rows : cut_side(rows, tile_side),
+        .tile_columns = has_cells ? columns : cut_side(columns, tile_side), .best = INT32_MIN};
     const size_t bottoms = DIVIDE_UP(rows, grid->tile_rows) * (columns + 1);
     const size_t rights = DIVIDE_UP(columns, grid->tile_columns) * (rows + 1);
     if (!(grid->bottoms = allocate_unset(bottoms + rights, sizeof *grid->bottoms, error)))
@@ -59,9 +59,9 @@ static bool lay_out(struct grid *grid, const struct block *block, struct error *
 }
 
 bool grid_fill(struct grid *grid, struct filler *filler, const struct block *block,
-               struct error *error)
+               size_t tile_side, struct error *error)
 {
-    if (!lay_out(grid, block, error))
+    if (!lay_out(grid, block, tile_side, error))
         return false;
     const size_t rows = block->query.length, columns = block->subject.length;
     for (size_t row = 0; row < rows; row += grid->tile_rows)

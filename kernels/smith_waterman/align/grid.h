@@ -14,10 +14,11 @@ struct grid {
     struct cell best_tile_end;     /* the last cell of the first tile that has it */
 };
 
-/* Computes a block, and points `whole.bottom` and `whole.right` to its results. The caller frees
- * the grid, also after a failure. */
+/* Computes a block, and points `whole.bottom` and `whole.right` to its results. `tile_side` is
+ * a multiple of LANES_MAX, which a large block's tiles exceed. The caller frees the grid, also
+ * after a failure. */
 bool grid_fill(struct grid *grid, struct filler *filler, const struct block *block,
-               struct error *error);
+               size_t tile_side, struct error *error);
 
 /* The cell above and to the left of the tile that holds `cell`. */
 struct cell grid_corner(const struct grid *grid, struct cell cell);

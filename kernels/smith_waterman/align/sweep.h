@@ -6,10 +6,11 @@
  * segment, and is applied when H is read. `best` is the highest G so far. */
 #pragma once
 
+#include "kernels/vector/common.h"
 #include "workloads/smith_waterman/sequences.h"
 
 enum {
-    LANES_MAX = 8,
+    LANES_MAX = 16,
 };
 
 /* The place of each vector in the pairs that a column consists of. */
@@ -28,41 +29,60 @@ struct edge {
 
 struct sweep {
     struct sequence subject;
-    size_t rows, segment_rows;
+    enum width width;
+    size_t lanes, rows, segment_rows;
     int32_t gap_open, gap_extend, floor;
-    const uint32_t *profile; /* [subject code][row of a segment][lane] */
-    uint32_t *columns;       /* the first is given: the left edge */
-    size_t column_step;      /* in lanes; 0 overwrites each column with the next */
+    const void *profile; /* [subject code][row of a segment][lane] */
+    uint8_t *columns;    /* the first is given: the left edge */
+    size_t column_step;  /* in bytes; 0 overwrites each column with the next */
     const struct edge *top;
     struct edge *bottom;
 };
 
 struct sweep_kernel {
-    size_t lanes;
+    size_t vector_bytes;
     void (*run)(const struct sweep *sweep);
 };
 
 extern const struct sweep_kernel sweep_baseline, sweep_avx2;
 
-/* Lanes compare as unsigned. */
-static inline uint32_t lane_of(int32_t score)
+/* Lanes compare as unsigned, so a score of 0 is in the middle of their range. */
+INLINE uint32_t lane_of(int32_t score, enum width width)
 {
-    return (uint32_t)score ^ 1U << 31;
+    return (uint32_t)score + (1U << (8 * width - 1));
 }
 
-static inline int32_t score_of(uint32_t lane)
+INLINE int32_t score_of(uint32_t lane, enum width width)
 {
-    return (int32_t)(lane ^ 1U << 31);
+    return (int32_t)(lane - lane_of(0, width));
+}
+
+INLINE void set_lane(void *lanes, size_t index, uint32_t value, enum width width)
+{
+    if (width == WIDTH_16)
+        memcpy((uint8_t *)lanes + index * WIDTH_16, &value, WIDTH_16);
+    else
+        memcpy((uint8_t *)lanes + index * WIDTH_32, &value, WIDTH_32);
+}
+
+/* In a slot of the pair for row `r` of the segments, or of the pair after the last. */
+INLINE size_t place_of(const struct sweep *sweep, size_t r, size_t slot, size_t lane)
+{
+    return (r * SLOT_COUNT + slot) * sweep->lanes + lane;
+}
+
+INLINE int32_t score_at(const struct sweep *sweep, const void *column, size_t place)
+{
+    return score_of(lane_at(column, place, sweep->width), sweep->width);
 }
 
 /* H in a row of the segment that is in `lane` of this column. */
-static inline int32_t sweep_h(const struct sweep *sweep, const uint32_t *column, size_t lanes,
-                              size_t lane, size_t row)
+INLINE int32_t sweep_h(const struct sweep *sweep, const void *column, size_t lane, size_t r)
 {
-    const int32_t stored = score_of(column[(row * SLOT_COUNT + SLOT_H) * lanes + lane]);
+    const int32_t stored = score_at(sweep, column, place_of(sweep, r, SLOT_H, lane));
     const int64_t carried =
-        score_of(column[(sweep->segment_rows * SLOT_COUNT + SLOT_CARRY) * lanes + lane]) -
-        (int64_t)row * sweep->gap_extend;
+        score_at(sweep, column, place_of(sweep, sweep->segment_rows, SLOT_CARRY, lane)) -
+        (int64_t)r * sweep->gap_extend;
     const int32_t floored = stored > sweep->floor ? stored : sweep->floor;
     return carried > floored ? (int32_t)carried : floored;
 }
