@@ -15,3 +15,8 @@ $(BUILD)/tests/bench/align: $(BUILD)/tests/bench/align.o $(BUILD)/libswbench.a
 .PHONY: bench-align
 bench-align: $(BUILD)/tests/bench/align
 	@$<
+
+# Against real samtools, blastp and blastn. It needs `scripts/install-packages.sh alignments`.
+.PHONY: check-alignments
+check-alignments: $(BUILD)/swbench
+	BUILD=$(abspath $(BUILD)) bats --print-output-on-failure tests/alignments/peers.bats

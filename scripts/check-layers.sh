@@ -11,9 +11,9 @@ folders=(harness kernels backends workloads support)
 [[ ! -d library ]] || folders+=(library)
 mapfile -t names < <(find workloads -mindepth 2 -name workload.h | cut -d / -f 2)
 
-# own_command NAME: the command that solves that workload, if it has one.
-own_command() {
-    grep -lF ".workload = &$1_workload" harness/commands/*.c || true
+# own_commands NAME: the commands that solve that workload. They share harness/commands/NAME/.
+own_commands() {
+    grep -lF ".workload = &$1_workload" harness/commands/*.c | xargs || true
 }
 
 check_includes() {
@@ -49,8 +49,10 @@ check_names() {
         { echo "${name//_/.}" && { [[ ! -f workloads/$name/jargon ]] || cat "workloads/$name/jargon"; }; } |
             sed 's/.*/(^|[^[:alnum:].])&([^[:alnum:]]|$)/' |
             { grep -rniEf - --include='*.[ch]' harness || true; } |
-            awk -F : -v own="$(own_command "$name")" -v name="$name" \
-                '$1 != own { printf "%s:%d: the harness speaks of %s\n", $1, $2, name }'
+            awk -F : -v own=" $(own_commands "$name") " -v name="$name" \
+                '!index(own, " " $1 " ") && index($1, "harness/commands/" name "/") != 1 {
+                    printf "%s:%d: the harness speaks of %s\n", $1, $2, name
+                }'
     done
 }
 

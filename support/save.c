@@ -236,6 +236,47 @@ bool save(const char *path, struct content content, struct error *error)
            (is_replaceable(path) ? replace : overwrite)(path, content, error);
 }
 
+static bool print_copy(FILE *out, const void *context, struct error *error)
+{
+    FILE *spool = *(FILE *const *)context;
+    char buffer[BUFFER_BYTES];
+    rewind(spool);
+    for (size_t size; !ferror(out) && (size = fread(buffer, 1, sizeof buffer, spool)) > 0;)
+        fwrite(buffer, 1, size, out);
+    return !ferror(spool) || fail(error, "cannot read its draft: %s", strerror(errno));
+}
+
+/* A file without a name, beside the one at `path`, which nothing can leave behind. */
+static FILE *open_spool(const char *path)
+{
+    char linked[PATH_MAX], name[PATH_MAX + 32];
+    SET_TEXT(name, "%s.XXXXXX", realpath(path, linked) ? linked : path);
+    const int descriptor = mkostemp(name, O_CLOEXEC);
+    if (descriptor < 0)
+        return NULL;
+    unlink(name);
+    FILE *spool = fdopen(descriptor, "w+");
+    if (!spool)
+        close(descriptor);
+    return spool;
+}
+
+bool save_slowly(const char *path, struct content content, struct error *error)
+{
+    if (is_standard_output(path) || !is_replaceable(path))
+        return save(path, content, error);
+    if (!save_check_name(path, error))
+        return false;
+    FILE *spool = open_spool(path);
+    if (!spool)
+        return save_fail(path, error);
+    const bool is_saved = content.print(spool, content.context, error) &&
+                          ((fflush(spool) == 0 && !ferror(spool)) || save_fail(path, error)) &&
+                          replace(path, (struct content){print_copy, &spool}, error);
+    fclose(spool);
+    return is_saved;
+}
+
 struct span {
     const char *bytes;
     size_t size;

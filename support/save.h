@@ -18,6 +18,10 @@ struct content {
 bool save(const char *path, struct content content, struct error *error);
 bool save_bytes(const char *path, const char *bytes, size_t size, struct error *error);
 
+/* The same, for content that takes long to make. An unwritable file is refused first, and Ctrl-C
+ * works meanwhile. For a moment, it takes twice the room. */
+bool save_slowly(const char *path, struct content content, struct error *error);
+
 bool is_standard_output(const char *path);
 
 /* Whether the name ends in this extension, in any case, with or without a further .gz. */

@@ -26,4 +26,5 @@ finds() {
     finds harness/commands/run.c '#include "workloads/smith_waterman/search.h"' 'speaks of smith_waterman'
     finds harness/sweep/plan.c 'const char *name = "Smith-Waterman";' 'speaks of smith_waterman'
     finds harness/sweep/plan.c 'double best_gcups;' 'speaks of smith_waterman'
+    finds harness/commands/smith_waterman/sam.c 'const char *name = "bfs";' 'speaks of bfs'
 }
