@@ -38,10 +38,12 @@ PREPROCESS := -I. -I$(BUILD) -D_GNU_SOURCE $(SONAMES) \
               $(foreach part,$(OPTIONAL),-DWITH_$(part)=$(WITH_$(part))) \
               $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES))) $(CPPFLAGS)
 LANGUAGE := -std=gnu11 -fopenmp
+# One set of objects serves the program and the shared library.
+SHAREABLE := -fPIC -fno-semantic-interposition
 LIBRARIES := $(shell $(PKG_CONFIG) --libs $(LINKED)) -ldl -lm $(LDLIBS)
 
 # A file that needs more flags sets FILE_FLAGS on its object.
-COMPILE = $(CC) $(LANGUAGE) $(PREPROCESS) $(WARNINGS) $(CFLAGS) $(FILE_FLAGS)
+COMPILE = $(CC) $(LANGUAGE) $(SHAREABLE) $(PREPROCESS) $(WARNINGS) $(CFLAGS) $(FILE_FLAGS)
 LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
 
 # Replaces the target with standard input only if they differ, so that nothing rebuilds needlessly.
@@ -53,7 +55,7 @@ LEFT_OUT :=
 include $(filter-out make/checks.mk,$(sort $(wildcard make/*.mk)))
 
 SOURCES := $(filter-out $(LEFT_OUT),\
-             $(sort $(shell find support workloads kernels backends harness -name '*.c')))
+             $(sort $(shell find support workloads kernels backends library harness -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 
 $(BUILD)/swbench: $(BUILD)/harness/main.o $(BUILD)/libswbench.a
@@ -69,7 +71,7 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
 $(BUILD)/flags: FORCE
-	@echo '$(CC) $(PREPROCESS) $(WARNINGS) $(CFLAGS)' | $(update)
+	@echo '$(CC) $(SHAREABLE) $(PREPROCESS) $(WARNINGS) $(CFLAGS)' | $(update)
 
 $(BUILD)/assets.list: FORCE
 	@echo $(sort $(ASSETS)) | $(update)

@@ -1,6 +1,6 @@
 /* A backend is one way to reach devices. It lists them and opens them, and knows no workload: the
- * solvers of its family compute on what it opens. Only child processes call its functions, because
- * drivers crash. */
+ * solvers of its family compute on what it opens. The harness calls its functions only in child
+ * processes, because drivers crash. */
 #pragma once
 
 #include <stdint.h>
@@ -10,6 +10,9 @@
 enum {
     NAME_SIZE = 32,
     DEVICES_MAX = 32,
+    /* In place of a driver's number: all that the API's loader finds, with no change to the
+     * environment. */
+    ALL_DRIVERS = -1,
 };
 
 /* The family of the backends that open a `struct compute` (gpu/compute.h). */

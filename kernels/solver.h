@@ -2,12 +2,16 @@
  *
  *     list_kernels      load  (configure  ([reset] run | measure_ceiling)...)...  close
  *
- * All but the first are called only in worker processes. After ERROR_UNSUPPORTED from `configure`
- * the solver can be configured again; after any other failure, only closed. */
+ * The harness calls all but the first only in worker processes. After ERROR_UNSUPPORTED from
+ * `configure` the solver can be configured again; after any other failure, only closed. */
 #pragma once
 
 #include "kernels/settings.h"
 #include "workloads/workload.h"
+
+enum {
+    TEAM_MAX = 16 /* devices that can share a task */
+};
 
 /* What a solver knows of one run beyond its answer. The caller presets times to NAN, and zeroes the
  * rest. */
@@ -15,6 +19,7 @@ struct run_report {
     double kernel_s;             /* from device timestamps */
     double transfer_s;           /* copies to and from the device */
     double tallies[TALLIES_MAX]; /* whatever the workload counts */
+    double shares[TEAM_MAX];     /* of the work, where several devices did it */
     uint64_t work_left;          /* of the task's, if the computation came to its end early */
     bool underfilled;            /* the task is too small to keep the device busy */
 };

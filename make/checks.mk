@@ -52,7 +52,7 @@ sanitize:
 	LSAN_OPTIONS=suppressions=$(abspath tests/support/leaks.supp):print_suppressions=0 \
 	    $(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' $(SANITIZED)
 
-FOLDERS := support workloads kernels backends harness tests
+FOLDERS := support workloads kernels backends library harness tests
 FORMATTED = $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cl' -o -name '*.glsl' \
                                     -o -name '*.cu' -o -name '*.kernel')
 TIDIED = $(filter-out $(LEFT_OUT),$(shell find $(FOLDERS) -name '*.c'))

@@ -10,15 +10,27 @@ PREFIX ?= /usr/local
 # sh, unlike bash, leaves the tilde of PREFIX=~/.local alone.
 override PREFIX := $(PREFIX:~/%=$(HOME)/%)
 BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 INSTALLED_PROGRAM = "$(DESTDIR)$(BINDIR)/swbench"
+INSTALLED_LIBRARY = "$(DESTDIR)$(LIBDIR)/$(SONAME)"
+INSTALLED_LINK = "$(DESTDIR)$(LIBDIR)/libswbench.so"
+INSTALLED_HEADER = "$(DESTDIR)$(INCLUDEDIR)/swbench.h"
+INSTALLED_PKG_CONFIG = "$(DESTDIR)$(LIBDIR)/pkgconfig/swbench.pc"
 INSTALLED_MAN_PAGE = "$(DESTDIR)$(DATADIR)/man/man1/swbench.1"
 INSTALLED_COMPLETION = "$(DESTDIR)$(DATADIR)/bash-completion/completions/swbench"
 INSTALLED_DATA = "$(DESTDIR)$(DATADIR)/swbench"
 INSTALLED_DOCS = "$(DESTDIR)$(DATADIR)/doc/swbench"
 
-install: $(BUILD)/swbench $(BUILD)/help.man $(BUILD)/help.bash
+install: $(BUILD)/swbench library $(BUILD)/help.man $(BUILD)/help.bash
 	install -D $(BUILD)/swbench $(INSTALLED_PROGRAM)
+	install -D -m 644 $(BUILD)/lib/$(SONAME) $(INSTALLED_LIBRARY)
+	ln -sf $(SONAME) $(INSTALLED_LINK)
+	install -D -m 644 library/swbench.h $(INSTALLED_HEADER)
+	printf '%s\n' 'Name: swbench' 'Description: Exact Smith-Waterman search and alignment' \
+	    'Version: $(VERSION)' 'Cflags: -I"$(INCLUDEDIR)"' 'Libs: -L"$(LIBDIR)" -lswbench' | \
+	    install -D -m 644 /dev/stdin $(INSTALLED_PKG_CONFIG)
 	install -D -m 644 $(BUILD)/help.man $(INSTALLED_MAN_PAGE)
 	install -D -m 644 $(BUILD)/help.bash $(INSTALLED_COMPLETION)
 	install -D -m 644 -t $(INSTALLED_DATA) results/schema.json
@@ -28,6 +40,7 @@ install: $(BUILD)/swbench $(BUILD)/help.man $(BUILD)/help.bash
 
 uninstall:
 	rm -f $(INSTALLED_PROGRAM) $(INSTALLED_MAN_PAGE) $(INSTALLED_COMPLETION)
+	rm -f $(INSTALLED_LIBRARY) $(INSTALLED_LINK) $(INSTALLED_HEADER) $(INSTALLED_PKG_CONFIG)
 	rm -rf $(INSTALLED_DATA) $(INSTALLED_DOCS)
 
 dist:

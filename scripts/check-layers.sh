@@ -7,8 +7,7 @@ set -euo pipefail
 layers='harness/main.c harness/commands/ harness/cli/ harness/present/ harness/analysis/
     harness/tune/ harness/sweep/ harness/measure/ harness/worker/ harness/results/ harness/devices/
     harness/probes/ library/ kernels/ backends/ workloads/ support/'
-folders=(harness kernels backends workloads support)
-[[ ! -d library ]] || folders+=(library)
+folders=(harness library kernels backends workloads support)
 mapfile -t names < <(find workloads -mindepth 2 -name workload.h | cut -d / -f 2)
 
 # own_commands NAME: the commands that solve that workload. They share harness/commands/NAME/.

@@ -113,6 +113,11 @@ struct workload {
      * with; or nothing, if this one is no larger. The new input may borrow from the old. */
     bool (*shrink)(const struct task *task, double work, struct input **inputs,
                    struct error *error);
+    /* Adds an input without tasks that borrows a part of this one's data: what the answer's words
+     * from `first_word` on depend on, up to about `share` of `dataset_size`, and at least one
+     * word's. Any of the whole's tasks can be solved on it. With this, devices can share a task. */
+    bool (*slice)(const struct input *whole, size_t first_word, double share, struct input **slices,
+                  struct error *error);
     /* Adds to a result file's object what it takes to build these inputs again. A member whose
      * name ends in _file names the user's files, and is null if none was given. */
     void (*describe)(const void *options, const struct input *inputs, struct cJSON *description);

@@ -47,10 +47,10 @@ static bool is_repeat(const cl_platform_id *platforms, cl_uint index)
     return false;
 }
 
-static bool find_devices(cl_device_id ids[DEVICES_MAX], int *count, struct error *error)
+static bool find_devices(int driver, cl_device_id ids[DEVICES_MAX], int *count, struct error *error)
 {
     struct error cache_error;
-    const bool has_cache = pocl_provide_cache(&cache_error);
+    const bool has_cache = driver == ALL_DRIVERS || pocl_provide_cache(&cache_error);
     bool needs_cache = false;
 
     cl_platform_id platforms[PLATFORMS_MAX];
@@ -92,7 +92,7 @@ static bool find_devices_of(const char *icd_file, cl_device_id ids[DEVICES_MAX],
     SET_TEXT(link, "%sdriver.icd", vendors);
 
     char *before = environment_replace("OCL_ICD_VENDORS", vendors);
-    const bool ok = symlink(target, link) == 0 ? find_devices(ids, count, error)
+    const bool ok = symlink(target, link) == 0 ? find_devices(0, ids, count, error)
                                                : fail(error, "cannot create %s: %m", link);
     environment_restore("OCL_ICD_VENDORS", before);
     unlink(link);
@@ -119,7 +119,7 @@ bool opencl_load_driver(int driver, int *driver_count, cl_device_id ids[DEVICES_
     *driver_count = (int)MAX(files.gl_pathc, 1);
     const bool ok = files.gl_pathv && (size_t)driver < files.gl_pathc
                         ? find_devices_of(files.gl_pathv[driver], ids, count, error)
-                        : find_devices(ids, count, error);
+                        : find_devices(driver, ids, count, error);
     globfree(&files);
     return ok;
 }

@@ -178,6 +178,8 @@ const struct command run_command = {
             {"Output", .options = output_options},
             {"Selection", selection_options,
              .offset = offsetof(struct run_options, sweep.selection)},
+            {"Several devices", together_options,
+             .offset = offsetof(struct run_options, sweep.selection)},
             {AXES_TITLE, axis_options, .offset = offsetof(struct run_options, sweep.axes)},
             {"Measurement", measurement_options, .offset = offsetof(struct run_options, sweep)},
             {"Failing devices", timeout_options, .offset = offsetof(struct run_options, sweep)},

@@ -17,6 +17,7 @@ struct command_options {
     struct listing_options listing;
     long top;
     bool all;
+    struct process *scout;
 };
 
 struct ranking {
@@ -60,14 +61,17 @@ static bool find_hits(struct listing *listing, const struct agenda *agenda, cons
                       struct error *error)
 {
     const struct ranking ranking = {context, listing};
-    const struct solve_request request = {&ranking.options->solve, CHECKED_QUERIES_MAX,
-                                          CHECKED_CELLS_MAX, take_scores, &ranking};
+    const struct solve_request request = {
+        &ranking.options->solve, CHECKED_QUERIES_MAX, CHECKED_CELLS_MAX, take_scores, &ranking,
+        ranking.options->scout};
     return solve(agenda, &request, error);
 }
 
 static bool run_search(const struct invocation *invocation, struct error *error)
 {
-    const struct command_options *options = invocation->options;
+    struct command_options *options = invocation->options;
+    struct process scout = {0};
+    options->scout = &scout;
     const struct listing_request request = {
         .command = "search",
         .options = &options->listing,
@@ -78,7 +82,10 @@ static bool run_search(const struct invocation *invocation, struct error *error)
         .has_scores = true,
         .find = find_hits,
     };
-    return listing_run(invocation, &request, error);
+    const bool ok = scout_send(&scout, &options->solve.selection.backends, error) &&
+                    listing_run(invocation, &request, error);
+    scout_recall(&scout);
+    return ok;
 }
 
 #define FIELD(name) .offset = offsetof(struct command_options, name)
@@ -114,6 +121,7 @@ const struct command search_command = {
             {"Hits", .options = hit_options},
             {"Output", listing_options, FIELD(listing)},
             {"Device", selection_options, FIELD(solve.selection)},
+            {"Several devices", together_options, FIELD(solve.selection)},
             {"Settings", tunable_options, FIELD(solve.tunables)},
             {"Running", solve_options, FIELD(solve)},
             {0},

@@ -31,6 +31,14 @@ const struct option_spec selection_options[] = {
     {0},
 };
 
+const struct option_spec together_options[] = {
+    {"together", .kind = OPTION_FLAG, FIELD(is_together),
+     .excludes = "work-group lanes rows groups",
+     .why_not_both = "--together runs unlike devices; give their settings with --tuning",
+     .help = "Share the work among all the selected devices, each through its likeliest backend."},
+    {0},
+};
+
 static bool matches_device(const char *word, const struct target *target)
 {
     const struct device *device = target->device;
@@ -138,8 +146,9 @@ static bool apply_isa(const char *isa, struct targets *targets, struct error *er
             if (strcmp(kernel->name, "portable") == 0)
                 return fail_input(error, "--isa: '%s' is not one of this CPU's: %s", isa,
                                   kernel->present_isas);
-            SET_TEXT(kernel->unavailable, "the %s kernel needs one of: %s", kernel->name,
-                     kernel->isas);
+            const struct kernel_info before = *kernel;
+            SET_TEXT(kernel->unavailable, "the %s kernel needs one of: %s", before.name,
+                     before.isas);
         }
     }
     return true;
@@ -160,14 +169,12 @@ static bool list_targets(const struct selection *selection, const struct agenda 
     return targets->items;
 }
 
-bool selection_discover(const struct selection *selection, const struct agenda *agenda,
-                        double timeout_s, struct targets *targets, struct error *error)
+bool selection_apply(const struct selection *selection, const struct agenda *agenda,
+                     struct targets *targets, struct error *error)
 {
     static const struct filter by_device = {"device", matches_device, list_devices};
     static const struct filter by_kernel = {"kernel", matches_kernel, list_kernels};
-    *targets = (struct targets){0};
-    return inventory_discover(&targets->inventory, &selection->backends, timeout_s, error) &&
-           (!selection->takes_stand_ins ||
+    return (!selection->takes_stand_ins ||
             inventory_add_stand_ins(&targets->inventory, &selection->backends, error)) &&
            check_backends(selection, &targets->inventory, error) &&
            list_targets(selection, agenda, targets, error) &&
@@ -176,10 +183,19 @@ bool selection_discover(const struct selection *selection, const struct agenda *
            apply_isa(selection->isa, targets, error);
 }
 
+bool selection_discover(const struct selection *selection, const struct agenda *agenda,
+                        double timeout_s, struct targets *targets, struct error *error)
+{
+    *targets = (struct targets){0};
+    return inventory_discover(&targets->inventory, &selection->backends, timeout_s, error) &&
+           selection_apply(selection, agenda, targets, error);
+}
+
 void targets_free(struct targets *targets)
 {
     inventory_free(&targets->inventory);
     free(targets->items);
+    free(targets->together);
 }
 
 size_t selection_kernels(const struct text_list *names, const struct target *target,
@@ -196,6 +212,38 @@ size_t selection_kernels(const struct text_list *names, const struct target *tar
             kernels[count++] = kernel;
     }
     return count;
+}
+
+/* As bits, from the weightiest down. */
+static unsigned merit_of(const struct target *target, const struct kernel_info *kernel)
+{
+    const struct device *device = target->device;
+    bool takes_given_tunables = true, is_parallel = device->info.is_software;
+    for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++) {
+        const bool has_tunable = kernel->choices[tunable][0] != 0;
+        takes_given_tunables &= has_tunable || !(target->given_tunables >> tunable & 1);
+        is_parallel |= has_tunable;
+    }
+    const bool merits[] = {!kernel->unavailable[0], takes_given_tunables,
+                           device_is_accelerator(device), is_parallel, !device->info.is_software};
+    unsigned bits = 1;
+    for (size_t i = 0; i < COUNT_OF(merits); i++)
+        bits = bits << 1 | merits[i];
+    return bits;
+}
+
+const struct kernel_info *selection_likeliest(const struct selection *selection,
+                                              const struct target *target, unsigned *merit)
+{
+    const struct kernel_info *kernels[KERNELS_MAX], *likeliest = NULL;
+    const size_t count = selection_kernels(&selection->kernels, target, kernels);
+    *merit = 0;
+    for (size_t k = 0; k < count; k++)
+        if (merit_of(target, kernels[k]) > *merit) {
+            likeliest = kernels[k];
+            *merit = merit_of(target, likeliest);
+        }
+    return likeliest;
 }
 
 struct settings selection_settings(const struct selection *selection,

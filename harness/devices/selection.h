@@ -11,16 +11,19 @@ struct selection {
     bool takes_stand_ins;       /* for named backends that have no device */
     const char *isa;
     long device_memory_mib, subgroup_size;
+    bool is_together;        /* the selected devices share each task */
     unsigned given_tunables; /* as in a target */
 };
 
-extern const struct option_spec selection_options[];
+/* The second is for the commands that offer it. */
+extern const struct option_spec selection_options[], together_options[];
 
 /* The selected devices, and their targets: by workload, and then by device. */
 struct targets {
     struct inventory inventory;
     struct target *items;
     size_t count;
+    struct together *together; /* see worker/together.h */
 };
 
 /* Discovers at least one target, or fails with the valid choices. A backend that was asked for by
@@ -30,10 +33,19 @@ bool selection_discover(const struct selection *selection, const struct agenda *
                         double timeout_s, struct targets *targets, struct error *error);
 void targets_free(struct targets *targets);
 
+/* The same, for targets that hold nothing but an inventory of the selected backends. */
+bool selection_apply(const struct selection *selection, const struct agenda *agenda,
+                     struct targets *targets, struct error *error);
+
 /* The target's kernels that `names` asks for, each once; no names means "auto". Some may be
  * unavailable. Returns how many. */
 size_t selection_kernels(const struct text_list *names, const struct target *target,
                          const struct kernel_info *kernels[KERNELS_MAX]);
+
+/* A guess at what the user would choose on this target: one of the selected kernels, or NULL if it
+ * has none. A higher `*merit` is the likelier, among targets too. */
+const struct kernel_info *selection_likeliest(const struct selection *selection,
+                                              const struct target *target, unsigned *merit);
 
 /* A request for this kernel that leaves every tunable to the solver. */
 struct settings selection_settings(const struct selection *selection,

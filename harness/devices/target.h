@@ -10,6 +10,11 @@ struct target {
     const struct solver *solver; /* NULL if there is none; then the only kernel is unavailable */
     struct kernel_list kernels;
     unsigned given_tunables; /* a bit for each `enum tunable` that a flag gives values for */
+
+    /* Of a target that is several devices together; see worker/together.h. */
+    const struct target *members;
+    size_t member_count;
+    void *context; /* what the solver takes as its device, where the backend opens none */
 };
 
 struct target target_of(const struct device *device, const struct workload *workload);

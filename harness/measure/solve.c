@@ -1,10 +1,15 @@
 #include "harness/measure/solve.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "harness/devices/axes.h"
 #include "harness/devices/tuning.h"
 #include "harness/measure/reproducer.h"
 #include "harness/measure/verifier.h"
+#include "harness/worker/together.h"
 #include "harness/worker/worker.h"
+#include "support/memory.h"
 
 #define FIELD(name) .offset = offsetof(struct solve_options, name)
 
@@ -27,42 +32,22 @@ struct solving {
     const struct kernel_info *kernel;
     struct verifier verifier;
     struct worker *worker;
+    const void *answer; /* in hand: the worker's, or the copy */
+    void *copy;
 };
-
-/* A guess at what the user would choose, as bits from the weightiest down. */
-static unsigned preference(const struct solve_options *options, const struct device *device,
-                           const struct kernel_info *kernel)
-{
-    bool takes_given_tunables = true, is_parallel = device->info.is_software;
-    for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++) {
-        const bool has_tunable = kernel->choices[tunable][0] != 0;
-        takes_given_tunables &= has_tunable || !options->tunables[tunable];
-        is_parallel |= has_tunable;
-    }
-    const bool merits[] = {!kernel->unavailable[0], takes_given_tunables,
-                           device_is_accelerator(device), is_parallel, !device->info.is_software};
-    unsigned bits = 1;
-    for (size_t i = 0; i < COUNT_OF(merits); i++)
-        bits = bits << 1 | merits[i];
-    return bits;
-}
 
 static bool choose_target(struct solving *solving, const struct targets *targets,
                           struct error *error)
 {
-    const struct solve_options *options = solving->request->options;
-    unsigned best = 0;
+    unsigned best = 0, merit;
     for (const struct target *target = targets->items; target < targets->items + targets->count;
          target++) {
-        const struct kernel_info *kernels[KERNELS_MAX];
-        const size_t count = selection_kernels(&options->selection.kernels, target, kernels);
-        for (size_t k = 0; k < count; k++) {
-            const unsigned candidate = preference(options, target->device, kernels[k]);
-            if (candidate > best) {
-                best = candidate;
-                solving->target = target;
-                solving->kernel = kernels[k];
-            }
+        const struct kernel_info *kernel =
+            selection_likeliest(&solving->request->options->selection, target, &merit);
+        if (merit > best) {
+            best = merit;
+            solving->target = target;
+            solving->kernel = kernel;
         }
     }
     if (!solving->kernel)
@@ -89,14 +74,17 @@ static const char *name_of(const struct task *task)
     return task->name ? task->name : task->input->workload->name;
 }
 
-static void tell_settings(const struct device *device, const struct task *task,
+static void tell_settings(const struct target *target, const struct task *task,
                           const struct run_result *result)
 {
+    const struct device *device = target->device;
     const struct settings *settings = &result->settings;
     fprintf(stderr, "%s: %s on %s (%s): %.3g s", name_of(task), device->backend->name,
             device->info.name, settings_describe(settings).text, result->wall_s);
     if (task->input->workload->is_exact)
         fprintf(stderr, ", checksum %s", result->hash);
+    for (size_t i = 0; i < target->member_count; i++)
+        fprintf(stderr, "%s%.0f%%", i ? " + " : ", shares ", 100 * result->report.shares[i]);
     fputc('\n', stderr);
     if (settings->fallback[0])
         fprintf(stderr, "%s: fallback: %s\n", name_of(task), settings->fallback);
@@ -109,8 +97,7 @@ static bool check_answer(struct solving *solving, const struct task *task,
     const size_t period = DIVIDE_UP(input->task_count, solving->request->checked_tasks);
     char fault[REASON_SIZE] = "";
     if ((size_t)(task - input->tasks) % period == 0 &&
-        !verifier_check(&solving->verifier, task, worker_answer(solving->worker), result->hash,
-                        fault, error))
+        !verifier_check(&solving->verifier, task, solving->answer, result->hash, fault, error))
         return false;
     if (!fault[0])
         return true;
@@ -120,33 +107,67 @@ static bool check_answer(struct solving *solving, const struct task *task,
                 workload_phrase(input->workload, "{answers}").text, name_of(task), fault);
 }
 
+static bool submit(struct solving *solving, const struct task *task, struct error *error)
+{
+    const struct settings settings = settings_for(solving, task);
+    return worker_submit(solving->worker, &settings, task, error);
+}
+
+/* The device goes on to the next task while this one's answer is checked and taken. */
+static bool collect(struct solving *solving, const struct task *task, struct run_result *result,
+                    struct error *error)
+{
+    const struct input *input = task->input;
+    if (!worker_collect(solving->worker, result, error))
+        return false;
+    solving->answer = worker_answer(solving->worker);
+    if (task + 1 == input->tasks + input->task_count)
+        return true;
+    solving->answer =
+        memcpy(solving->copy, solving->answer, input->answer_words * sizeof(uint32_t));
+    return submit(solving, task + 1, error);
+}
+
 static bool solve_task(struct solving *solving, const struct task *task, struct error *error)
 {
     const struct solve_request *request = solving->request;
     const struct device *device = solving->target->device;
-    const struct settings settings = settings_for(solving, task);
     struct run_result result;
-    if (!worker_run(solving->worker, &settings, task, &result, error) ||
-        !check_answer(solving, task, &result, error)) {
+    if ((task == task->input->tasks && !submit(solving, task, error)) ||
+        !collect(solving, task, &result, error) || !check_answer(solving, task, &result, error)) {
         error_prefix(error, "%s on %s", device->backend->name, device->info.name);
         return false;
     }
     if (request->options->verbose)
-        tell_settings(device, task, &result);
-    return request->take(request->context, task, worker_answer(solving->worker), error);
+        tell_settings(solving->target, task, &result);
+    return request->take(request->context, task, solving->answer, error);
 }
 
 static bool solve_tasks(struct solving *solving, const struct input *input, struct error *error)
 {
     const struct solve_options *options = solving->request->options;
-    const struct worker_setup setup = {solving->target, input, selection_caps(&options->selection),
+    const struct target *target = solving->target;
+    const struct worker_setup setup = {target, input, selection_caps(&options->selection),
                                        .timeout_s = options->timeout_s};
-    tuning_check_target(&solving->tuning, solving->target);
-    bool ok = (solving->worker = worker_create(&setup, error));
+    for (size_t i = 0; i < MAX(target->member_count, 1); i++)
+        tuning_check_target(&solving->tuning, target->members ? &target->members[i] : target);
+    bool ok = (solving->worker = worker_create(&setup, error)) &&
+              (solving->copy = allocate(input->answer_words, sizeof(uint32_t), error));
     for (size_t i = 0; ok && i < input->task_count && !ferror(stdout); i++)
         ok = solve_task(solving, &input->tasks[i], error);
     worker_destroy(solving->worker);
+    free(solving->copy);
     return ok;
+}
+
+static bool discover(const struct solving *solving, const struct selection *selection,
+                     struct targets *targets, struct error *error)
+{
+    struct process *scout = solving->request->scout;
+    if (!scout)
+        return selection_discover(selection, solving->agenda, DISCOVERY_TIMEOUT_S, targets, error);
+    return scout_receive(scout, &targets->inventory, error) &&
+           selection_apply(selection, solving->agenda, targets, error);
 }
 
 bool solve(const struct agenda *agenda, const struct solve_request *request, struct error *error)
@@ -157,10 +178,12 @@ bool solve(const struct agenda *agenda, const struct solve_request *request, str
     struct selection selection = options->selection;
     for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++)
         selection.given_tunables |= options->tunables[tunable] ? 1U << tunable : 0;
+    const struct together_setup together = {&selection, &solving.tuning,
+                                            .timeout_s = options->timeout_s};
     const bool ok =
         (!options->tuning_path || tuning_read(&solving.tuning, options->tuning_path, error)) &&
-        selection_discover(&selection, agenda, DISCOVERY_TIMEOUT_S, &targets, error) &&
-        choose_target(&solving, &targets, error) &&
+        discover(&solving, &selection, &targets, error) &&
+        together_gather(&targets, &together, error) && choose_target(&solving, &targets, error) &&
         solve_tasks(&solving, agenda->items->inputs, error);
     verifier_free(&solving.verifier);
     targets_free(&targets);

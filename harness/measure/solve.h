@@ -2,6 +2,7 @@
  * hands over the answers. */
 #pragma once
 
+#include "harness/devices/scout.h"
 #include "harness/devices/selection.h"
 
 /* Starts zeroed. */
@@ -23,8 +24,10 @@ struct solve_request {
     bool (*take)(const void *context, const struct task *task, const void *answer,
                  struct error *error);
     const void *context;
+    struct process *scout; /* one that was sent for the selected backends; may be NULL */
 };
 
-/* Solves each task of the built agenda's one input, in order, on the likeliest of the selected
- * devices. A wrong answer is an error. It stops early if standard output has failed. */
+/* Solves each task of the built agenda's one input, in order, on the
+ * likeliest of the selected devices. A wrong answer is an error. It stops early if standard output
+ * has failed. */
 bool solve(const struct agenda *agenda, const struct solve_request *request, struct error *error);

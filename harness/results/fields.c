@@ -97,6 +97,7 @@ const struct field record_fields[] = {
     {RECORD_AS(NULL, "tally_3", tallies[3], FIELD_REAL), .needs_own_name = true},
     {RECORD(ceiling_rate, FIELD_REAL)},
     {RECORD(ceiling_share, FIELD_REAL)},
+    {RECORD(shares, FIELD_ARRAY), .is_late = true},
 
     {RECORD(counters, FIELD_OBJECT)},
     {RECORD(counter_scope, FIELD_TEXT)},

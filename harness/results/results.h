@@ -90,6 +90,7 @@ struct record {
     uint64_t peak_memory_bytes;
     double condition, tallies[TALLIES_MAX];
     double ceiling_rate, ceiling_share;
+    cJSON *shares; /* with --together: each device, and its share of the work */
 
     cJSON *counters;     /* event name -> count for one run, or null */
     char *counter_scope; /* "process", or "host" where a GPU did the work */

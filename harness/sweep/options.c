@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "harness/measure/trial.h"
+#include "harness/worker/together.h"
 #include "support/basics.h"
 #include "support/save.h"
 
@@ -156,7 +157,9 @@ bool sweep_setup_load(struct sweep_setup *setup, struct error *error)
                     inventory->absences[i].reason);
     for (size_t i = 0; i < setup->targets.count; i++)
         tuning_check_target(&setup->tuning, &setup->targets.items[i]);
-    return true;
+    const struct together_setup together = {&setup->options.selection, &setup->tuning, true,
+                                            timeout_s > 0 ? timeout_s : TIMEOUT_BASE_S};
+    return together_gather(&setup->targets, &together, error);
 }
 
 struct plan_inputs sweep_setup_inputs(const struct sweep_setup *setup)

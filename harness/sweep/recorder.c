@@ -126,6 +126,20 @@ static bool record_sensors(struct record *record, const struct trial *trial, str
     return true;
 }
 
+static void record_shares(struct record *record, const struct trial *trial)
+{
+    const struct target *target = trial->runner->target;
+    record->shares = target->member_count ? cJSON_CreateArray() : NULL;
+    for (size_t i = 0; i < target->member_count; i++) {
+        const struct device *device = target->members[i].device;
+        cJSON *entry = cJSON_CreateObject();
+        cJSON_AddStringToObject(entry, "backend", device->backend->name);
+        cJSON_AddStringToObject(entry, "device", device->info.name);
+        cJSON_AddNumberToObject(entry, "share", trial->latest.report.shares[i]);
+        cJSON_AddItemToArray(record->shares, entry);
+    }
+}
+
 static bool record_measurement(struct record *record, const struct trial *trial, double precision,
                                struct error *error)
 {
@@ -134,6 +148,7 @@ static bool record_measurement(struct record *record, const struct trial *trial,
     record->settled = trial_is_settled(trial, precision);
     record->underfilled = trial->latest.report.underfilled;
     memcpy(record->tallies, trial->latest.report.tallies, sizeof record->tallies);
+    record_shares(record, trial);
     record->compile_s = trial->compile_s;
     record->load_s = facts.load_s;
     record->peak_memory_bytes = facts.peak_memory_bytes;

@@ -29,6 +29,7 @@ struct server {
     struct sensor_state sensor_state;
     double sensors_read_at_s;
     bool is_on_cpu;
+    bool delegates; /* to other processes, which it cannot measure */
 };
 
 static bool open_server(struct server *server, const struct worker_setup *setup,
@@ -155,6 +156,8 @@ static bool answer(struct server *server, const struct request *request, struct 
     case REQUEST_RUN:
         return time_run(server, error);
     case REQUEST_COUNTERS:
+        if (server->delegates)
+            return fail_unsupported(error, "each device works in a process of its own");
         if (!server->counters)
             return fail_unsupported(error, "counters were not asked for");
         return counters_measure(server->counters, reset_and_run, server, &exchange->counters,
@@ -176,7 +179,7 @@ static bool send_reply(int socket, const struct server *server, bool succeeded)
     const bool was_refused =
         server->exchange->error.kind == ERROR_UNSUPPORTED && !server->run_failed;
     const struct reply reply = {succeeded, !succeeded && !was_refused,
-                                (uint64_t)usage.ru_maxrss * 1024};
+                                server->delegates ? 0 : (uint64_t)usage.ru_maxrss * 1024};
     return socket_send(socket, &reply, sizeof reply);
 }
 
@@ -197,7 +200,9 @@ void serve(int socket, void *context)
         .backend = given->setup->target->device->backend,
         .solver = given->setup->target->solver,
         .exchange = given->exchange,
+        .device = given->setup->target->context,
         .is_on_cpu = !device_is_accelerator(given->setup->target->device),
+        .delegates = given->setup->target->member_count > 0,
         .sensor_state = {.clock_mhz = NAN, .temperature_c = NAN},
     };
 

@@ -82,15 +82,22 @@ bool worker_start(struct worker *worker, struct error *error)
     return true;
 }
 
-static bool ask(struct worker *worker, enum request_kind kind, const struct settings *settings,
-                const struct task *task, struct error *error)
+static bool send_request(struct worker *worker, enum request_kind kind,
+                         const struct settings *settings, const struct task *task,
+                         struct error *error)
 {
     if (!worker_start(worker, error))
         return false;
     const struct request request = {kind, *settings, task};
     /* If the worker is gone, waiting for its reply finds out why. */
     socket_send(worker->process.socket, &request, sizeof request);
-    return await_reply(worker, error);
+    return true;
+}
+
+static bool ask(struct worker *worker, enum request_kind kind, const struct settings *settings,
+                const struct task *task, struct error *error)
+{
+    return send_request(worker, kind, settings, task, error) && await_reply(worker, error);
 }
 
 bool worker_configure(struct worker *worker, const struct settings *settings,
@@ -102,7 +109,18 @@ bool worker_configure(struct worker *worker, const struct settings *settings,
 bool worker_run(struct worker *worker, const struct settings *settings, const struct task *task,
                 struct run_result *result, struct error *error)
 {
-    if (!ask(worker, REQUEST_RUN, settings, task, error))
+    return worker_submit(worker, settings, task, error) && worker_collect(worker, result, error);
+}
+
+bool worker_submit(struct worker *worker, const struct settings *settings, const struct task *task,
+                   struct error *error)
+{
+    return send_request(worker, REQUEST_RUN, settings, task, error);
+}
+
+bool worker_collect(struct worker *worker, struct run_result *result, struct error *error)
+{
+    if (!await_reply(worker, error))
         return false;
     *result = worker->exchange->run;
     return true;

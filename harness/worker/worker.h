@@ -48,6 +48,11 @@ bool worker_configure(struct worker *worker, const struct settings *settings,
 bool worker_run(struct worker *worker, const struct settings *settings, const struct task *task,
                 struct run_result *result, struct error *error);
 
+/* The same in two steps, between which the caller is free. */
+bool worker_submit(struct worker *worker, const struct settings *settings, const struct task *task,
+                   struct error *error);
+bool worker_collect(struct worker *worker, struct run_result *result, struct error *error);
+
 /* The last run's answer, which is valid until the next request. */
 const void *worker_answer(const struct worker *worker);
 

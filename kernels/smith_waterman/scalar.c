@@ -8,7 +8,8 @@
 
 struct scalar {
     const struct search *input;
-    struct reference_row rows[];
+    struct reference_row *rows;
+    size_t row_capacity;
 };
 
 static void list_kernels(const struct device_info *device, struct kernel_list *kernels)
@@ -20,20 +21,19 @@ static void list_kernels(const struct device_info *device, struct kernel_list *k
 static void *load(void *device, const struct input *input, struct error *error)
 {
     (void)device;
-    const struct search *search = input->data;
-    const size_t rows = sequence_set_longest(&search->queries);
-    struct scalar *scalar = allocate(1, sizeof *scalar + rows * sizeof *scalar->rows, error);
+    struct scalar *scalar = allocate(1, sizeof *scalar, error);
     if (scalar)
-        scalar->input = search;
+        scalar->input = input->data;
     return scalar;
 }
 
 static bool configure(void *state, const struct task *task, struct settings *settings,
                       struct error *error)
 {
-    (void)state, (void)task;
+    struct scalar *scalar = state;
     memset(settings->tunables, 0, sizeof settings->tunables);
-    return settings_choose_only_kernel(settings, "portable", error);
+    return settings_choose_only_kernel(settings, "portable", error) &&
+           reserve(&scalar->rows, &scalar->row_capacity, task->size, sizeof *scalar->rows, error);
 }
 
 static bool search_strand(void *state, struct sequence query, int32_t *scores,
@@ -54,6 +54,13 @@ static bool run(void *state, const struct task *task, void *answer, struct run_r
     return search_strands(search_strand, state, task, answer, report, error);
 }
 
+static void close_solver(void *state)
+{
+    struct scalar *scalar = state;
+    free(scalar->rows);
+    free(scalar);
+}
+
 const struct solver search_scalar_solver = {
     .workload = "smith-waterman",
     .family = "scalar",
@@ -61,5 +68,5 @@ const struct solver search_scalar_solver = {
     .load = load,
     .configure = configure,
     .run = run,
-    .close = free,
+    .close = close_solver,
 };

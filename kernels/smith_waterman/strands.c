@@ -4,14 +4,14 @@ bool search_strands(strand_search *search, void *state, const struct task *task,
                     struct run_report *report, struct error *error)
 {
     const struct search *input = task->input->data;
-    if (!search(state, sequence_at(&input->queries, task->index), scores, report, error))
+    if (!search(state, search_query(input, task->index, 0), scores, report, error))
         return false;
     if (!input->both_strands)
         return true;
 
     const struct run_report forward = *report;
     int32_t *reverse = scores + input->database.count;
-    if (!search(state, sequence_at(&input->reverse_queries, task->index), reverse, report, error))
+    if (!search(state, search_query(input, task->index, 1), reverse, report, error))
         return false;
     /* Taken as unsigned, a score that was never written stays the larger, and is noticed. */
     for (size_t i = 0; i < input->database.count; i++)

@@ -14,7 +14,7 @@ finds() {
 }
 
 @test "an include that points the wrong way is found, and a workload's name in the harness" {
-    cp -r "$ROOT"/{harness,kernels,backends,workloads,support} .
+    cp -r "$ROOT"/{harness,library,kernels,backends,workloads,support} .
     "$ROOT/scripts/check-layers.sh"
     finds support/json.c '#include "workloads/workload.h"' 'points upwards'
     finds harness/sweep/plan.c '#include "harness/tune/race.h"' 'points upwards'

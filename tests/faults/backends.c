@@ -33,7 +33,7 @@ struct fake {
     const struct sequence_set *database;
     const struct scoring *scoring;
     struct settings settings;
-    bool is_hilly, has_probed;
+    bool is_hilly, is_twin, has_probed;
     int searches;
 };
 
@@ -98,9 +98,12 @@ static void list_kernels(const struct device_info *device, struct kernel_list *k
 
 static void *open_fake(int driver, int device, const struct device_caps *caps, struct error *error)
 {
-    (void)driver, (void)device, (void)caps;
+    (void)driver, (void)caps;
     puts("a driver's chatter");
-    return allocate(1, sizeof(struct fake), error);
+    struct fake *fake = allocate(1, sizeof *fake, error);
+    if (fake)
+        fake->is_twin = device == 1;
+    return fake;
 }
 
 static void *open_hilly(int driver, int device, const struct device_caps *caps, struct error *error)
@@ -119,11 +122,12 @@ static void *open_dead(int driver, int device, const struct device_caps *caps, s
     abort();
 }
 
-/* The device's own memory serves as the solver's state. */
 static void *load(void *device, const struct input *input, struct error *error)
 {
-    (void)error;
-    struct fake *fake = device;
+    struct fake *fake = allocate(1, sizeof *fake, error);
+    if (!fake)
+        return NULL;
+    *fake = *(const struct fake *)device;
     const struct search *search = input->data;
     fake->database = &search->database;
     fake->scoring = &search->scoring;
@@ -182,12 +186,21 @@ static void spoil(struct fake *fake, int fault, int32_t *scores)
         scores[0]++;
 }
 
+/* TWIN_GPU's value, if it is a fault's, is the second device's. */
+static int fault_of(const struct fake *fake)
+{
+    const char *twin = getenv("TWIN_GPU");
+    return twin && fake->is_twin && strtol(twin, NULL, 10) >= FAULT_CRASH
+               ? (int)strtol(twin, NULL, 10)
+               : fake->settings.tunables[TUNABLE_WORK_GROUP];
+}
+
 static bool search(void *state, struct sequence query, int32_t *scores, struct run_report *report,
                    struct error *error)
 {
     struct fake *fake = state;
     const bool cheats = strcmp(fake->settings.kernel, "cheating") == 0;
-    const int fault = cheats ? FAULT_WRONG_SCORES : fake->settings.tunables[TUNABLE_WORK_GROUP];
+    const int fault = cheats ? FAULT_WRONG_SCORES : fault_of(fake);
     const char *hang_length = getenv("HANG_AT_LENGTH");
 
     if (getenv("LOG_SEARCHES"))
@@ -207,6 +220,8 @@ static bool search(void *state, struct sequence query, int32_t *scores, struct r
         return true;
 
     const double start_s = now_s();
+    if (getenv("SLOW_SEARCHES"))
+        usleep(1000 * (unsigned)fake->database->count);
     if (!score(fake, query, scores, error))
         return false;
     report->kernel_s = now_s() - start_s;
@@ -247,7 +262,8 @@ const struct solver *const *const solver_lists[] = {
     (const struct solver *const[]){&fake_solver, &search_scalar_solver, NULL}, NULL};
 
 #define FAKE(label, lister, opener)                                                                \
-    (&(const struct backend){label, "fake", .list_devices = (lister), .open = (opener)})
+    (&(const struct backend){label, "fake", .list_devices = (lister), .open = (opener),            \
+                             .close = free})
 
 extern const struct backend scalar_backend;
 

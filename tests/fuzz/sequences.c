@@ -48,6 +48,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
             require(set.residues[i] < scoring->letter_count);
         require_round_trip(&set, scoring);
     }
+    char *text = strndup((const char *)bytes, size);
+    sequence_set_free(&set);
+    if (sequence_text_read(&set, "text", text, scoring, &error) && set.residue_count > 0)
+        require_round_trip(&set, scoring);
+    free(text);
     sequence_set_free(&set);
     return 0;
 }

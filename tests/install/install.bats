@@ -2,6 +2,7 @@
 # Builds swbench twice, so it is apart from `make test`.
 
 load ../e2e/common
+load ../e2e/library
 
 # A repository of the working tree as it is now, committed or not.
 setup_file() {
@@ -46,15 +47,19 @@ backends_that_ran() {
     rm -rf clone
 
     build -C swbench-* install DESTDIR="$PWD/stage" PREFIX=/usr
-    for file in bin/swbench share/{man/man1/swbench.1,bash-completion/completions/swbench} \
+    for file in bin/swbench include/swbench.h lib/{libswbench.so{,.0},pkgconfig/swbench.pc} \
+        share/{man/man1/swbench.1,bash-completion/completions/swbench} \
         share/swbench/{schema.json,slurm/submit.sh} share/doc/swbench/docs/commands.md; do
         [[ -s stage/usr/$file ]]
     done
     build -C swbench-* uninstall DESTDIR="$PWD/stage" PREFIX=/usr
-    equals "$(find stage -type f)" ''
+    equals "$(find stage ! -type d)" ''
 
     build -C swbench-* install PREFIX="$PWD/my prefix"
     rm -rf swbench-*
+    write_example
+    PKG_CONFIG_PATH="$PWD/my prefix/lib/pkgconfig" pkg-config --cflags --libs swbench | xargs cc example.c -o example
+    LD_LIBRARY_PATH="$PWD/my prefix/lib" check_example simd opencl vulkan,simd
     runs_and_plots --db-size 100 --query-length 144,567 --work-group auto --repeats 3
     equals "$(backends_that_ran)" 'opencl parasail scalar simd vulkan'
 }

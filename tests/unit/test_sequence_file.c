@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -204,6 +205,21 @@ static void a_sequence_past_the_limit_is_refused(void **state)
     sequence_set_free(&set);
 }
 
+static void sequences_are_ordered_longest_first_and_ties_stay(void **state)
+{
+    (void)state;
+    const size_t lengths[] = {5, 0, 2053, 1 << 22, 5, SEQUENCE_LENGTH_MAX, 2048, (1 << 22) + 5};
+    struct sequence_entry entries[COUNT_OF(lengths)];
+    for (size_t i = 0; i < COUNT_OF(lengths); i++)
+        entries[i] = (struct sequence_entry){.length = lengths[i]};
+    struct error error;
+    uint32_t *order = sequence_set_by_length(
+        &(struct sequence_set){COUNT_OF(lengths), .entries = entries}, &error);
+    const uint32_t expected[] = {5, 7, 3, 2, 6, 0, 4, 1};
+    assert_memory_equal(order, expected, sizeof expected);
+    free(order);
+}
+
 static void real_proteins_are_all_there(void **state)
 {
     (void)state;
@@ -223,6 +239,7 @@ int main(void)
         cmocka_unit_test(gzip_members_are_joined_and_damage_is_noticed),
         cmocka_unit_test(long_lines_survive_chunk_boundaries),
         cmocka_unit_test(a_sequence_past_the_limit_is_refused),
+        cmocka_unit_test(sequences_are_ordered_longest_first_and_ties_stay),
         cmocka_unit_test(real_proteins_are_all_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

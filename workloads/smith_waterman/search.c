@@ -6,7 +6,7 @@
 #include "support/hash.h"
 #include "workloads/smith_waterman/generator.h"
 
-static bool build_scoring(struct scoring *scoring, const struct search_spec *spec,
+bool search_build_scoring(struct scoring *scoring, const struct search_spec *spec,
                           struct error *error)
 {
     const bool ok = spec->matrix ? scoring_from_matrix(scoring, spec->matrix, error)
@@ -100,6 +100,13 @@ static bool check_score_limit(const struct search *search, struct error *error)
     return true;
 }
 
+bool search_accept_queries(struct search *search, struct error *error)
+{
+    sequence_set_free(&search->reverse_queries);
+    return check_score_limit(search, error) &&
+           (!search->both_strands || build_reverse_queries(search, error));
+}
+
 static size_t count_standard_inputs(const struct text_list *paths)
 {
     size_t count = 0;
@@ -137,9 +144,9 @@ bool search_build(struct search *search, const struct search_spec *spec, struct 
         1)
         return fail_input(error,
                           "only one of --query and --db can be standard input, and only once");
-    if (!build_scoring(&search->scoring, spec, error) || !build_queries(search, spec, error) ||
-        !build_database(search, spec, error) || !check_score_limit(search, error) ||
-        (spec->both_strands && !build_reverse_queries(search, error))) {
+    if (!search_build_scoring(&search->scoring, spec, error) ||
+        !build_queries(search, spec, error) || !build_database(search, spec, error) ||
+        !search_accept_queries(search, error)) {
         search_free(search);
         return false;
     }
@@ -150,7 +157,7 @@ bool search_build(struct search *search, const struct search_spec *spec, struct 
 
 void search_free(struct search *search)
 {
-    if (search->is_view)
+    if (search->whole)
         return;
     sequence_set_free(&search->queries);
     sequence_set_free(&search->reverse_queries);
@@ -173,8 +180,8 @@ void search_query_id(const struct search *search, size_t query, char id[HASH_TEX
 
 uint64_t search_cells(const struct search *search, size_t query)
 {
-    const uint64_t strands = search->both_strands ? 2 : 1;
-    return strands * sequence_at(&search->queries, query).length * search->database.residue_count;
+    return (uint64_t)search_strand_count(search) * search_query(search, query, 0).length *
+           search->database.residue_count;
 }
 
 void search_database_id(const struct search *search, char id[HASH_TEXT_SIZE])

@@ -28,12 +28,30 @@ struct search {
     bool both_strands;
     char matrix_hash[HASH_TEXT_SIZE];
     char database_hash[HASH_TEXT_SIZE];
-    bool is_view; /* of another search, which owns the sequences */
+    const struct search *whole; /* if this is a view of part of another's database */
 };
+
+static inline int search_strand_count(const struct search *search)
+{
+    return search->both_strands ? 2 : 1;
+}
+
+/* Strand 1 is the reverse complement. */
+static inline struct sequence search_query(const struct search *search, size_t query, int strand)
+{
+    const struct search *owner = search->whole ? search->whole : search;
+    return sequence_at(strand ? &owner->reverse_queries : &owner->queries, query);
+}
 
 /* On failure nothing is left to free. Starts no threads, so the caller may fork afterwards. */
 bool search_build(struct search *search, const struct search_spec *spec, struct error *error);
 void search_free(struct search *search);
+
+/* The steps of building, for a search whose sequences come some other way. The second is called
+ * whenever the queries have changed. */
+bool search_build_scoring(struct scoring *scoring, const struct search_spec *spec,
+                          struct error *error);
+bool search_accept_queries(struct search *search, struct error *error);
 
 /* The hash of one query, the database and the scoring: equal ids mean equal scores. */
 void search_query_id(const struct search *search, size_t query, char id[HASH_TEXT_SIZE]);

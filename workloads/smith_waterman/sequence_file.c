@@ -331,6 +331,22 @@ bool sequence_file_read(struct sequence_set *set, const char *path, const struct
     return ok;
 }
 
+bool sequence_text_read(struct sequence_set *set, const char *name, const char *text,
+                        const struct scoring *scoring, struct error *error)
+{
+    const size_t length = strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz*");
+    if (text[length])
+        return fail_input(error, "byte 0x%02X at position %zu is not a residue letter",
+                          (uint8_t)text[length], length);
+    if (!sequence_set_add(set, name, (struct sequence){(const uint8_t *)text, length}, error))
+        return false;
+    uint8_t codes[UCHAR_MAX + 1];
+    fill_codes(codes, scoring, DOTS_UNSAID);
+    for (size_t i = set->residue_count - length; i < set->residue_count; i++)
+        set->residues[i] = codes[set->residues[i]];
+    return true;
+}
+
 void sequence_file_write(const struct sequence_set *set, FILE *file, const struct scoring *scoring)
 {
     for (size_t index = 0; index < set->count && !ferror(file); index++) {

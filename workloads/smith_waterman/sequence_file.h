@@ -27,5 +27,10 @@ struct reading {
 bool sequence_file_read(struct sequence_set *set, const char *path, const struct scoring *scoring,
                         struct reading reading, struct error *error);
 
+/* Appends one sequence of nothing but letters and '*'. The caller frees the set, also after a
+ * failure. */
+bool sequence_text_read(struct sequence_set *set, const char *name, const char *text,
+                        const struct scoring *scoring, struct error *error);
+
 /* Writes FASTA. The caller checks the stream for errors. */
 void sequence_file_write(const struct sequence_set *set, FILE *file, const struct scoring *scoring);

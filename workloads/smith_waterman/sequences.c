@@ -6,6 +6,11 @@
 #include "support/basics.h"
 #include "support/memory.h"
 
+enum {
+    DIGIT_BITS = 11,
+    DIGIT_VALUES = 1 << DIGIT_BITS,
+};
+
 bool sequence_set_add(struct sequence_set *set, const char *name, struct sequence sequence,
                       struct error *error)
 {
@@ -50,23 +55,51 @@ size_t sequence_set_longest(const struct sequence_set *set)
     return longest;
 }
 
-static int longest_first(const void *left, const void *right, void *context)
+uint64_t sequence_set_codes(const struct sequence_set *set)
 {
-    const struct sequence_entry *entries = context;
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    if (entries[a].length != entries[b].length)
-        return entries[a].length > entries[b].length ? -1 : 1;
-    return COMPARE(a, b);
+    if (set->codes)
+        return set->codes;
+    uint64_t codes = 0;
+#pragma omp simd reduction(| : codes)
+    for (size_t i = 0; i < set->residue_count; i++)
+        codes |= 1ULL << set->residues[i];
+    return codes;
 }
 
+static size_t shortness(const struct sequence_set *set, uint32_t index, int shift)
+{
+    return ~set->entries[index].length >> shift & (DIGIT_VALUES - 1);
+}
+
+static void sort_by_digit(const struct sequence_set *set, const uint32_t *from, uint32_t *to,
+                          int shift)
+{
+    uint32_t starts[DIGIT_VALUES + 1] = {0};
+    for (uint32_t i = 0; i < set->count; i++)
+        starts[shortness(set, i, shift) + 1]++;
+    for (size_t digit = 1; digit < DIGIT_VALUES; digit++)
+        starts[digit] += starts[digit - 1];
+    for (size_t i = 0; i < set->count; i++)
+        to[starts[shortness(set, from[i], shift)]++] = from[i];
+}
+
+/* A radix sort: qsort would take as long as a GPU's search for a dozen queries. */
 uint32_t *sequence_set_by_length(const struct sequence_set *set, struct error *error)
 {
     uint32_t *order = allocate(set->count, sizeof *order, error);
-    if (!order)
+    uint32_t *spare = order ? allocate(set->count, sizeof *spare, error) : NULL;
+    if (!spare) {
+        free(order);
         return NULL;
+    }
     for (size_t i = 0; i < set->count; i++)
         order[i] = (uint32_t)i;
-    qsort_r(order, set->count, sizeof *order, longest_first, set->entries);
+    const size_t longest = sequence_set_longest(set);
+    for (int shift = 0; longest >> shift; shift += DIGIT_BITS) {
+        sort_by_digit(set, order, spare, shift);
+        memcpy(order, spare, set->count * sizeof *order);
+    }
+    free(spare);
     return order;
 }
 

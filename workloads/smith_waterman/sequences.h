@@ -27,6 +27,8 @@ struct sequence_set {
         size_t start, length, name_start;
     } * entries;
     size_t names_size, residue_capacity, names_capacity, entry_capacity;
+    uint64_t
+        codes; /* of a view of some of another set's sequences: that set's `sequence_set_codes` */
 };
 
 static inline struct sequence sequence_at(const struct sequence_set *set, size_t index)
@@ -49,6 +51,9 @@ bool sequence_set_extend(struct sequence_set *set, struct sequence more, struct 
 
 /* The length of the longest sequence; 0 for an empty set. */
 size_t sequence_set_longest(const struct sequence_set *set);
+
+/* A bit for each residue code that the set may hold. Starts no threads. */
+uint64_t sequence_set_codes(const struct sequence_set *set);
 
 /* The set's indexes, longest sequence first and ties in order. The caller frees them. */
 uint32_t *sequence_set_by_length(const struct sequence_set *set, struct error *error);

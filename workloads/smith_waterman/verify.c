@@ -65,10 +65,9 @@ static void recompute(struct check *check, size_t index)
 {
     const struct search *search = check->search;
     const struct sequence subject = sequence_at(&search->database, index);
-    const struct sequence_set *strands[] = {&search->queries, &search->reverse_queries};
     int32_t expected = 0;
-    for (int strand = 0; strand < (search->both_strands ? 2 : 1); strand++) {
-        const struct sequence query = sequence_at(strands[strand], check->query);
+    for (int strand = 0; strand < search_strand_count(search); strand++) {
+        const struct sequence query = search_query(search, check->query, strand);
         if (!raise_to_score(check, query, subject, &expected))
             return;
         check->audit->work += (double)query.length * (double)subject.length;

@@ -15,7 +15,7 @@ static void free_search(void *search)
     free(search);
 }
 
-static void fill_task(struct task *task, const struct search *search, size_t query)
+void search_fill_task(struct task *task, const struct search *search, size_t query)
 {
     task->index = query;
     task->name = sequence_name(&search->queries, query);
@@ -24,7 +24,7 @@ static void fill_task(struct task *task, const struct search *search, size_t que
     search_query_id(search, query, task->id);
 }
 
-static struct input *add_input(struct input **inputs, struct search *search, size_t task_count,
+struct input *search_add_input(struct input **inputs, struct search *search, size_t task_count,
                                struct error *error)
 {
     struct input *input = input_add(inputs, &smith_waterman_workload, search, task_count, error);
@@ -47,9 +47,9 @@ static bool add_search(struct input **inputs, struct search_spec spec, long data
         free(search);
         return false;
     }
-    struct input *input = add_input(inputs, search, search->queries.count, error);
+    struct input *input = search_add_input(inputs, search, search->queries.count, error);
     for (size_t query = 0; input && query < input->task_count; query++)
-        fill_task(&input->tasks[query], search, query);
+        search_fill_task(&input->tasks[query], search, query);
     return input;
 }
 
@@ -91,7 +91,7 @@ static bool shrink(const struct task *task, double work, struct input **inputs, 
 {
     const struct search *whole = task->input->data;
     struct search part = *whole;
-    part.is_view = true;
+    part.whole = whole;
     part.database.count = part.database.residue_count = 0;
     while (part.database.count < whole->database.count &&
            (double)search_cells(&part, task->index) < work)
@@ -103,10 +103,31 @@ static bool shrink(const struct task *task, double work, struct input **inputs, 
     if (!kept)
         return false;
     *kept = part;
-    struct input *input = add_input(inputs, kept, 1, error);
+    struct input *input = search_add_input(inputs, kept, 1, error);
     if (input)
-        fill_task(input->tasks, kept, task->index);
+        search_fill_task(input->tasks, kept, task->index);
     return input;
+}
+
+/* Every slice claims the whole's letters, so that a GPU builds the same programs for all. */
+static bool slice(const struct input *input, size_t first, double share, struct input **slices,
+                  struct error *error)
+{
+    const struct search *whole = input->data, *earlier = *slices ? (*slices)->data : whole;
+    struct search *part = allocate(1, sizeof *part, error);
+    if (!part)
+        return false;
+    *part = *whole;
+    part->whole = whole;
+    struct sequence_set *subjects = &part->database;
+    subjects->codes = sequence_set_codes(&earlier->database);
+    subjects->entries += first;
+    subjects->count = subjects->residue_count = 0;
+    do
+        subjects->residue_count += sequence_at(subjects, subjects->count++).length;
+    while (first + subjects->count < whole->database.count &&
+           (double)subjects->residue_count <= share * (double)input->dataset_size);
+    return search_add_input(slices, part, 0, error);
 }
 
 /* Null, a string, or for several an array. */
@@ -227,6 +248,7 @@ const struct workload smith_waterman_workload = {
     .verify = search_verify,
     .verify_words = search_verify_subjects,
     .shrink = shrink,
+    .slice = slice,
     .describe = describe,
     .summarize = summarize,
 };

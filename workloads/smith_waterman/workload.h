@@ -25,6 +25,13 @@ struct search_options {
     bool both_strands;
 };
 
+/* Appends an input that owns the search, whether or not this succeeds. Its tasks are left zeroed.
+ */
+struct input *search_add_input(struct input **inputs, struct search *search, size_t task_count,
+                               struct error *error);
+
+void search_fill_task(struct task *task, const struct search *search, size_t query);
+
 /* options.c */
 extern const struct option_group search_option_groups[];
 extern const struct search_options search_defaults;

@@ -252,8 +252,12 @@ static bool add_backend(struct portability *portability, const struct entry *exa
     return true;
 }
 
+/* Several devices together are no platform: no backend could be tried on them. */
 static bool has_figure(const struct platform *platform)
 {
+    for (size_t i = 0; i < platform->entry_count; i++)
+        if (platform->entries[i].record->shares)
+            return false;
     return platform->is_measured || fastest_reduced(platform->entries, platform->entry_count);
 }
 

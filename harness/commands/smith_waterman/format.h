@@ -1,19 +1,7 @@
 /* The ways in which `search` and `align` write what they found. */
 #pragma once
 
-#include "workloads/smith_waterman/alignment.h"
-#include "workloads/smith_waterman/search.h"
-
-/* A query against one subject. */
-struct finding {
-    size_t query, subject;
-    int32_t score;
-    double evalue, bits; /* NAN if there are none */
-    /* The rest is for formats that show alignments. */
-    bool is_reverse; /* the pair's query is the reverse complement */
-    struct pair pair;
-    struct alignment alignment;
-};
+#include "library/aligning.h"
 
 /* One query's findings, which may be none. */
 struct findings {

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "harness/commands/smith_waterman/aligning.h"
+#include "library/aligning.h"
 #include "support/memory.h"
 #include "support/save.h"
 #include "support/terminal.h"

@@ -52,6 +52,14 @@ static uint32_t pair_steps(const struct schedule_request *request, uint32_t inde
     return start[1] - start[0];
 }
 
+static uint64_t all_steps(const struct schedule_request *request)
+{
+    uint64_t steps = request->pairs ? 0 : request->chunk->pair_starts[request->pair_count];
+    for (uint32_t i = 0; request->pairs && i < request->pair_count; i++)
+        steps += pair_steps(request, i);
+    return steps;
+}
+
 /* An alignment pays at least `extend` for each column that it skips, out of what the query can
  * earn. So pieces that overlap by this much miss none. */
 static uint32_t alignment_span_steps(const struct schedule_request *request)
@@ -311,8 +319,7 @@ bool schedule_build(struct schedule *schedule, const struct schedule_request *re
         .job_share = request->fills_exactly ? BOLD_JOB_SHARE : JOB_SHARE,
     };
     scheduler.groups = fmax((double)request->resident_lanes / shape->lanes / scheduler.copies, 1);
-    for (uint32_t i = 0; i < request->pair_count; i++)
-        scheduler.steps_left += pair_steps(request, i);
+    scheduler.steps_left = all_steps(request);
     scheduler.share = (double)scheduler.steps_left / scheduler.groups;
     choose_pieces(&scheduler);
     choose_segments(&scheduler);

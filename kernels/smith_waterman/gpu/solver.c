@@ -237,10 +237,9 @@ static int64_t highest_score(const struct task *task)
         for (int column = 0; column < scoring->letter_count; column++)
             best[row] = MAX(best[row], scoring->matrix[row][column]);
 
-    const struct sequence_set *strands[] = {&search->queries, &search->reverse_queries};
     int64_t sums[2] = {0};
-    for (int strand = 0; strand < (search->both_strands ? 2 : 1); strand++) {
-        const struct sequence query = sequence_at(strands[strand], task->index);
+    for (int strand = 0; strand < search_strand_count(search); strand++) {
+        const struct sequence query = search_query(search, task->index, strand);
         for (size_t i = 0; i < query.length; i++)
             sums[strand] += best[query.residues[i]];
     }

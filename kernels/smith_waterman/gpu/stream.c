@@ -13,9 +13,10 @@ enum {
 struct alphabet alphabet_of(const struct sequence_set *database)
 {
     _Static_assert(MATRIX_STRIDE <= 64, "a bit for each code");
-    uint64_t used = 0;
-#pragma omp parallel for reduction(| : used) if (database->residue_count > THREADED_BYTES)
-    for (size_t i = 0; i < database->residue_count; i++)
+    uint64_t used = database->codes;
+    const size_t unknown = used ? 0 : database->residue_count;
+#pragma omp parallel for reduction(| : used) if (unknown > THREADED_BYTES)
+    for (size_t i = 0; i < unknown; i++)
         used |= 1ULL << database->residues[i];
 
     struct alphabet alphabet = {.count = FIRST_LETTER};
@@ -89,7 +90,7 @@ static void pack_subject(uint32_t *words, struct sequence subject, const struct 
 bool chunk_pack(struct chunk *chunk, const struct sequence_set *database,
                 const struct alphabet *alphabet, struct error *error)
 {
-    chunk->words = allocate(chunk_stream_bytes(chunk), 1, error);
+    chunk->words = allocate_huge(chunk_stream_bytes(chunk), 1, error);
     if (!chunk->words)
         return false;
 #pragma omp parallel for schedule(dynamic, 512) if (chunk_stream_bytes(chunk) > THREADED_BYTES)

@@ -9,6 +9,7 @@
 enum {
     CACHED_COLUMNS = 256, /* stay in the nearest cache while every lane is written */
     HUGE_LENGTH = 1 << 17,
+    THREADED_BYTES = 1 << 24, /* less is packed sooner than threads start */
 };
 
 /* Packing precedes the query. This lies between the costs for short and long ones. */
@@ -102,9 +103,10 @@ bool packed_database_build(struct packed_database *packed, struct subject_list l
         packed->starts[i] = packed->bytes;
         packed->bytes += batch_bytes(subject_range(list, i * lanes, lanes));
     }
-    packed->columns = allocate_aligned(packed->bytes, 1, error);
+    packed->columns = allocate_unset(packed->bytes, 1, error);
     if (!packed->columns)
         return false;
+#pragma omp parallel for schedule(dynamic, 16) if (packed->bytes > THREADED_BYTES)
     for (size_t i = 0; i < packed->batch_count; i++)
         pack_batch(subject_range(list, i * lanes, lanes), packed->columns + packed->starts[i],
                    WIDTH_8);

@@ -1,4 +1,4 @@
-#include "harness/commands/smith_waterman/aligning.h"
+#include "library/aligning.h"
 
 #include <omp.h>
 

@@ -1,7 +1,19 @@
 /* Aligning a batch of findings, on several threads. */
 #pragma once
 
-#include "harness/commands/smith_waterman/format.h"
+#include "workloads/smith_waterman/alignment.h"
+#include "workloads/smith_waterman/search.h"
+
+/* A query against one subject. */
+struct finding {
+    size_t query, subject;
+    int32_t score;
+    double evalue, bits; /* NAN if there are none */
+    /* Aligning fills the rest. */
+    bool is_reverse; /* the pair's query is the reverse complement */
+    struct pair pair;
+    struct alignment alignment;
+};
 
 struct aligning {
     const struct search *search;

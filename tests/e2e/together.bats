@@ -1,0 +1,78 @@
+#!/usr/bin/env bats
+# --together, on made-up GPUs that are slow enough for each to get a share, and that can fail.
+# shellcheck disable=SC2154 # bats' `run` sets stderr
+
+load common
+load faulty
+
+SEARCH=(--db-size 40 --query-length '10,20,30' --all)
+RUN=(run --together --backend faulty --db-size 100 --query-length 10 --repeats 3)
+
+setup() {
+    enter_scratch
+    export SLOW_SEARCHES=1 TWIN_GPU=1
+}
+
+alone() {
+    swbench search "${SEARCH[@]}" --backend scalar "$@"
+}
+
+@test "devices together print what one prints alone" {
+    equals "$(swbench search "${SEARCH[@]}" --together --backend faulty,scalar)" "$(alone)"
+    local dna=(--match 2 --mismatch -3 --both-strands)
+    equals "$(swbench search "${SEARCH[@]}" "${dna[@]}" --together --backend faulty)" "$(alone "${dna[@]}")"
+}
+
+@test "a database of fewer subjects than devices is shared too" {
+    local one=(search --db-size 1 --query-length 10)
+    equals "$(swbench "${one[@]}" --together --backend faulty,scalar)" "$(swbench "${one[@]}" --backend scalar)"
+}
+
+@test "a record gives each device's share, and the checksum of one device alone" {
+    swbench "${RUN[@]}" -o together.json
+    swbench run --backend scalar --db-size 100 --query-length 10 --repeats 2 -o alone.json
+    validate together.json
+    holds together.json '.records | length == 1 and .[0].backend == "together"'
+    holds together.json '.records[0].shares | length == 2 and all(.share > 0) and (map(.share) | add - 1 | fabs < 1e-9)'
+    holds together.json '.records[0] | .peak_memory_bytes == null and (.unmeasured.counters | contains("process of its own"))'
+    local identity='.records[0] | .workload_id + .score_checksum'
+    equals "$(jq "$identity" together.json)" "$(jq "$identity" alone.json)"
+
+    swbench report together.json alone.json -o report.html
+    swbench export --format p3 together.json alone.json >p3.csv
+    contains "$(<p3.csv)" 'Imaginary GPU + Imaginary GPU'
+}
+
+@test "one GPU that two backends reach is used once" {
+    run -0 swbench run --together --backend faulty,hilly "${TINY[@]}" --query-length 10 -o r.json
+    holds r.json '.records[0].shares | length == 2'
+    unset TWIN_GPU
+    run -0 swbench run --together --backend faulty,aborting "${TINY[@]}" --query-length 10 -o one.json
+    contains "$output" 'only one physical device'
+    holds one.json '.records | length == 1 and .[0].shares == null'
+}
+
+@test "the others finish the share of a device that crashes, is lost or hangs" {
+    for fault in "$CRASH" "$LOST_DEVICE" "$EXIT" "$HANG"; do
+        TWIN_GPU=$fault run --separate-stderr -0 swbench search "${SEARCH[@]}" --together --backend faulty
+        equals "$output" "$(alone)"
+        [[ $fault == "$HANG" ]] || contains "$stderr" 'left the others its share'
+    done
+    TWIN_GPU=$CRASH swbench "${RUN[@]}" -o r.json
+    holds r.json '.records[0] | .status == "ok" and .shares[1].share == 0 and (.fallback | contains("signal 6"))'
+}
+
+@test "a device that gives wrong scores fails the search" {
+    TWIN_GPU=$WRONG_SCORES run -1 swbench search "${SEARCH[@]}" --together --backend faulty
+    contains "$output" 'wrong scores'
+}
+
+@test "when every device fails, so does the search" {
+    run -1 swbench search "${SEARCH[@]}" --together --backend dead
+    contains "$output" 'signal 6'
+}
+
+@test "--together refuses what it cannot share" {
+    refuses 'cannot share out the workload bfs' run --together --workload bfs --size 100 --backend faulty
+    refuses 'give their settings with --tuning' run --together --work-group 32
+}
