@@ -7,6 +7,8 @@
 
 #include "support/error.h"
 
+struct cJSON;
+
 enum {
     NAME_SIZE = 32,
     DEVICES_MAX = 32,
@@ -88,6 +90,8 @@ struct backend {
     void (*dump_programs)(void *device, const char *folder);
     /* Where no device is at hand, this writes programs for typical ones. It may be NULL. */
     const struct backend *stand_in;
+    /* Of a stand-in for browsers: adds the programs that a device has built to a page's object. */
+    bool (*export_programs)(void *device, struct cJSON *programs, struct error *error);
 };
 
 /* Every backend, in the order that tables show them; the last entry is NULL. */

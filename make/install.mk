@@ -36,6 +36,7 @@ install: $(BUILD)/swbench library $(BUILD)/help.man $(BUILD)/help.bash
 	install -D -m 644 -t $(INSTALLED_DATA) results/schema.json
 	install -D -t $(INSTALLED_DATA) scripts/fetch-swissprot.sh
 	install -D -t $(INSTALLED_DATA)/slurm scripts/slurm/*.sh
+	test ! -d $(WEB_KIT) || cp -R $(WEB_KIT) $(INSTALLED_DATA)
 	scripts/install-manual.sh $(INSTALLED_DOCS)
 
 uninstall:

@@ -34,7 +34,7 @@ const struct option_spec workload_choice_options[] = {
 
 const struct option_spec preset_options[] = {
     {"preset", .kind = OPTION_NAME_OR_PATH, FIELD(preset), .value_name = "PRESET",
-     .help = "quick, ci, paper or a JSON file; other options override it (default: quick)."},
+     .help = "quick, ci, paper, web or a JSON file; other options override it (default: quick)."},
     {"seed", .kind = OPTION_NUMBER, FIELD(common.seed), .value_name = "N",
      .help = "The generator's seed (default: 1).", .key = "seed", .highest = WHOLE_MAX},
     {0},

@@ -10,7 +10,7 @@ void report_ending(const struct deconvolution *problem, const struct solution *s
                    struct run_report *report)
 {
     const uint32_t done = MIN(solution->count + 1, problem->iterations);
-    report->work_left = image_area(&problem->dirty) * (problem->iterations - done);
+    report->work_left = (uint64_t)image_area(&problem->dirty) * (problem->iterations - done);
 }
 
 size_t mean_footprint(const struct deconvolution *problem, const struct solution *solution)
