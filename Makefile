@@ -18,7 +18,9 @@ WITH_VULKAN ?= $(if $(shell command -v glslangValidator),$(call installed,vulkan
 WITH_PAPI ?= $(call installed,papi)
 WITH_PARASAIL ?= $(call installed,parasail-1)
 WITH_CFITSIO ?= $(call installed,cfitsio)
-OPTIONAL := OPENCL VULKAN PAPI PARASAIL CFITSIO
+WITH_VERILATOR ?= $(if $(shell command -v $(firstword $(CXX)) >/dev/null && \
+                               verilator --version 2>&1 | grep '^Verilator [5-9]'),1,0)
+OPTIONAL := OPENCL VULKAN PAPI PARASAIL CFITSIO VERILATOR
 $(foreach part,$(OPTIONAL),$(eval WITH_$(part) := $(WITH_$(part))))
 if_with = $(if $(filter 1,$(WITH_$(1))),$(2),$(3))
 
@@ -49,8 +51,10 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
 # Replaces the target with standard input only if they differ, so that nothing rebuilds needlessly.
 update = { mkdir -p $(@D); cat >$@.new; cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
 
-# The parts add to ASSETS (files to embed) and LEFT_OUT (sources that this build cannot compile).
+# The parts add to ASSETS (files to embed), LEFT_OUT (sources that this build cannot compile) and
+# PLUGINS (libraries that the program finds beside itself, or where they are installed).
 ASSETS :=
+PLUGINS :=
 LEFT_OUT :=
 include $(filter-out make/checks.mk,$(sort $(wildcard make/*.mk)))
 
@@ -58,7 +62,7 @@ SOURCES := $(filter-out $(LEFT_OUT),\
              $(sort $(shell find support workloads kernels backends library harness -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/assets.o
 
-$(BUILD)/swbench: $(BUILD)/harness/main.o $(BUILD)/libswbench.a
+$(BUILD)/swbench: $(BUILD)/harness/main.o $(BUILD)/libswbench.a | $(PLUGINS)
 	$(LINK) -o $@ $^ $(LIBRARIES)
 
 $(BUILD)/libswbench.a: $(filter-out $(BUILD)/harness/main.o,$(OBJECTS))

@@ -72,6 +72,9 @@ struct backend {
     const char *family;  /* which solvers run on it */
     const char *missing; /* why this build lacks it; then all functions are NULL */
     bool is_native;      /* a vendor's own GPU API: the baseline of the others on its devices */
+    /* It simulates hardware on the CPU. So it runs only when it is named, and its own speed says
+     * nothing of portability. */
+    bool is_simulator;
 
     /* Drivers are the parts of a backend that can fail apart, such as OpenCL platforms. Each is
      * listed in a process of its own, so that one which aborts does not hide the others.

@@ -13,6 +13,13 @@ enum {
     TEAM_MAX = 16 /* devices that can share a task */
 };
 
+/* What a simulator counted of the hardware that it stands for. */
+struct cycle_count {
+    uint64_t cycles;
+    double clock_mhz;           /* that the design was routed at; 0 if it has not been */
+    double peak_work_per_cycle; /* with every unit busy */
+};
+
 /* What a solver knows of one run beyond its answer. The caller presets times to NAN, and zeroes the
  * rest. */
 struct run_report {
@@ -22,6 +29,7 @@ struct run_report {
     double shares[TEAM_MAX];     /* of the work, where several devices did it */
     uint64_t work_left;          /* of the task's, if the computation came to its end early */
     bool underfilled;            /* the task is too small to keep the device busy */
+    struct cycle_count model;
 };
 
 struct solver {

@@ -50,11 +50,12 @@ SANITIZED ?= test
 sanitize:
 	OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd \
 	LSAN_OPTIONS=suppressions=$(abspath tests/support/leaks.supp):print_suppressions=0 \
-	    $(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' $(SANITIZED)
+	    $(MAKE) BUILD=$(BUILD)/sanitize SIMULATORS=$(SIMULATORS) \
+	    CFLAGS='-O1 -g $(SANITIZERS)' $(SANITIZED)
 
 FOLDERS := support workloads kernels backends library harness tests
 FORMATTED = $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cl' -o -name '*.glsl' \
-                                    -o -name '*.cu' -o -name '*.kernel')
+                                    -o -name '*.cu' -o -name '*.cpp' -o -name '*.kernel')
 TIDIED = $(filter-out $(LEFT_OUT),$(shell find $(FOLDERS) -name '*.c'))
 SHELL_SCRIPTS = $(wildcard .ci/run) $(shell find scripts tests -name '*.sh' -o -name '*.ba[st][sh]')
 

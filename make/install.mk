@@ -18,6 +18,7 @@ INSTALLED_LIBRARY = "$(DESTDIR)$(LIBDIR)/$(SONAME)"
 INSTALLED_LINK = "$(DESTDIR)$(LIBDIR)/libswbench.so"
 INSTALLED_HEADER = "$(DESTDIR)$(INCLUDEDIR)/swbench.h"
 INSTALLED_PKG_CONFIG = "$(DESTDIR)$(LIBDIR)/pkgconfig/swbench.pc"
+INSTALLED_PLUGINS = "$(DESTDIR)$(BINDIR)/../lib/swbench"
 INSTALLED_MAN_PAGE = "$(DESTDIR)$(DATADIR)/man/man1/swbench.1"
 INSTALLED_COMPLETION = "$(DESTDIR)$(DATADIR)/bash-completion/completions/swbench"
 INSTALLED_DATA = "$(DESTDIR)$(DATADIR)/swbench"
@@ -31,6 +32,7 @@ install: $(BUILD)/swbench library $(BUILD)/help.man $(BUILD)/help.bash
 	printf '%s\n' 'Name: swbench' 'Description: Exact Smith-Waterman search and alignment' \
 	    'Version: $(VERSION)' 'Cflags: -I"$(INCLUDEDIR)"' 'Libs: -L"$(LIBDIR)" -lswbench' | \
 	    install -D -m 644 /dev/stdin $(INSTALLED_PKG_CONFIG)
+	$(if $(strip $(PLUGINS)),install -D -m 644 -t $(INSTALLED_PLUGINS) $(PLUGINS))
 	install -D -m 644 $(BUILD)/help.man $(INSTALLED_MAN_PAGE)
 	install -D -m 644 $(BUILD)/help.bash $(INSTALLED_COMPLETION)
 	install -D -m 644 -t $(INSTALLED_DATA) results/schema.json
@@ -42,7 +44,7 @@ install: $(BUILD)/swbench library $(BUILD)/help.man $(BUILD)/help.bash
 uninstall:
 	rm -f $(INSTALLED_PROGRAM) $(INSTALLED_MAN_PAGE) $(INSTALLED_COMPLETION)
 	rm -f $(INSTALLED_LIBRARY) $(INSTALLED_LINK) $(INSTALLED_HEADER) $(INSTALLED_PKG_CONFIG)
-	rm -rf $(INSTALLED_DATA) $(INSTALLED_DOCS)
+	rm -rf $(INSTALLED_PLUGINS) $(INSTALLED_DATA) $(INSTALLED_DOCS)
 
 dist:
 	@test -e .git || { echo 'make dist packs the last commit, so it needs a git clone' >&2; exit 1; }

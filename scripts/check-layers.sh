@@ -34,7 +34,7 @@ check_includes() {
     !depth($1) || !depth($4) { refuse("one of the two is in no layer"); next }
     depth($4) < depth($1) { refuse("this include points upwards") }
     $1 ~ /^backends/ && $4 ~ /^workloads/ { refuse("a backend knows no workload") }
-    $1 !~ /^backends/ && $4 ~ /^backends\/.*\// && !($1 ~ /^kernels/ && $4 ~ /^backends\/(gpu\/compute|cpu\/host)\.h/) {
+    $1 !~ /^backends/ && $4 ~ /^backends\/.*\// && !($1 ~ /^kernels/ && $4 ~ /^backends\/(gpu\/compute|cpu\/host|fpga\/circuit)\.h/) {
         refuse("this is for that backend alone")
     }
     workload($4) && workload($4) != workload($1) && $1 !~ /^(library|harness\/commands)/ {

@@ -1,5 +1,12 @@
 #include "support/dynamic.h"
 
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "support/basics.h"
+
 bool dynamic_load(const char *title, const char *file, const char *newest_function,
                   struct error *error)
 {
@@ -10,4 +17,19 @@ bool dynamic_load(const char *title, const char *file, const char *newest_functi
     dlclose(library);
     return is_recent ||
            fail_unsupported(error, "%s is too old: %s lacks %s", title, file, newest_function);
+}
+
+bool dynamic_load_plugin(const char *title, const char *file, const char *newest_function,
+                         struct error *error)
+{
+    char program[PATH_MAX], path[PATH_MAX];
+    if (dynamic_load(title, file, newest_function, error))
+        return true;
+    if (!realpath("/proc/self/exe", program))
+        return false;
+    const char *folder = dirname(program);
+    SET_TEXT(path, "%s/%s", folder, file);
+    if (access(path, F_OK) != 0)
+        SET_TEXT(path, "%s/../lib/swbench/%s", folder, file);
+    return dynamic_load(title, path, newest_function, error);
 }

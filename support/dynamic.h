@@ -10,6 +10,11 @@
 bool dynamic_load(const char *title, const char *file, const char *newest_function,
                   struct error *error);
 
+/* The same for one of our own: on the library path, beside the program, or where `make install`
+ * puts it. */
+bool dynamic_load_plugin(const char *title, const char *file, const char *newest_function,
+                         struct error *error);
+
 /* `DYNAMIC(clFinish)(queue)` calls a function of a loaded library, with the type that its header
  * gives. The name is looked up once, as the dynamic linker would, so preloaded tools still work. */
 #define DYNAMIC(function)                                                                          \

@@ -200,10 +200,13 @@ static bool list_backend(struct inventory *inventory, const struct backend *back
     return ok;
 }
 
-static bool is_wanted(const struct text_list *names, const struct backend *backend)
+static bool is_wanted(const struct text_list *names, enum discovery_purpose purpose,
+                      const struct backend *backend)
 {
-    return !names || names->count == 0 || text_list_has(names, backend->name) ||
-           text_list_has(names, "all");
+    if (!names || names->count == 0 || text_list_has(names, "all"))
+        if (purpose == DISCOVER_TO_LIST || !backend->is_simulator)
+            return true;
+    return names && text_list_has(names, backend->name);
 }
 
 static bool check_name(const char *name, struct error *error)
@@ -219,7 +222,7 @@ static bool check_name(const char *name, struct error *error)
 }
 
 bool inventory_discover(struct inventory *inventory, const struct text_list *names,
-                        double timeout_s, struct error *error)
+                        enum discovery_purpose purpose, double timeout_s, struct error *error)
 {
     *inventory = (struct inventory){0};
     for (size_t i = 0; names && i < names->count; i++)
@@ -227,7 +230,8 @@ bool inventory_discover(struct inventory *inventory, const struct text_list *nam
             return false;
 
     for (const struct backend *const *backend = backends; *backend; backend++)
-        if (is_wanted(names, *backend) && !list_backend(inventory, *backend, timeout_s, error)) {
+        if (is_wanted(names, purpose, *backend) &&
+            !list_backend(inventory, *backend, timeout_s, error)) {
             inventory_free(inventory);
             return false;
         }

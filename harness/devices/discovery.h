@@ -35,10 +35,15 @@ enum {
     DISCOVERY_TIMEOUT_S = 60
 };
 
+enum discovery_purpose {
+    DISCOVER_TO_LIST,
+    DISCOVER_TO_RUN, /* a simulator is left out unless it is named, even of "all" */
+};
+
 /* Lists the named backends, or all if `names` is NULL or empty; an unknown name is bad input.
  * `timeout_s` is for each driver. On failure nothing is left to free. */
 bool inventory_discover(struct inventory *inventory, const struct text_list *names,
-                        double timeout_s, struct error *error);
+                        enum discovery_purpose purpose, double timeout_s, struct error *error);
 
 bool inventory_has_backend(const struct inventory *inventory, const struct backend *backend);
 

@@ -24,7 +24,8 @@ static void discover(int socket, void *names)
         return;
     struct inventory inventory;
     struct findings findings = {0};
-    findings.ok = inventory_discover(&inventory, names, DISCOVERY_TIMEOUT_S, &findings.error);
+    findings.ok = inventory_discover(&inventory, names, DISCOVER_TO_RUN, DISCOVERY_TIMEOUT_S,
+                                     &findings.error);
     findings.device_count = inventory.device_count;
     findings.absence_count = inventory.absence_count;
     socket_send(socket, &findings, sizeof findings);

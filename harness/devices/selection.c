@@ -11,7 +11,8 @@
 
 const struct option_spec selection_options[] = {
     {"backend", .kind = OPTION_TEXT_LIST, FIELD(backends), .value_name = "NAMES",
-     .help = "Backends to use, as 'swbench devices' lists them (default: all).", .key = "backend"},
+     .help = "Backends to use, as 'swbench devices' lists them (default: all but simulators).",
+     .key = "backend"},
     {"device", .kind = OPTION_TEXT_LIST, FIELD(devices), .value_name = "DEVICES",
      .help = "Devices to use: a backend's device number, a type (gpu, cpu), or part of a name "
              "(default: all).",
@@ -187,7 +188,8 @@ bool selection_discover(const struct selection *selection, const struct agenda *
                         double timeout_s, struct targets *targets, struct error *error)
 {
     *targets = (struct targets){0};
-    return inventory_discover(&targets->inventory, &selection->backends, timeout_s, error) &&
+    return inventory_discover(&targets->inventory, &selection->backends, DISCOVER_TO_RUN, timeout_s,
+                              error) &&
            selection_apply(selection, agenda, targets, error);
 }
 

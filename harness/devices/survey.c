@@ -64,7 +64,8 @@ bool survey_take(struct survey *survey, const struct text_list *backend_names,
     *survey = (struct survey){0};
     const struct inventory *inventory = &survey->inventory;
     if (!counters_check_names(events->values, events->count, error) ||
-        !inventory_discover(&survey->inventory, backend_names, DISCOVERY_TIMEOUT_S, error))
+        !inventory_discover(&survey->inventory, backend_names, DISCOVER_TO_LIST,
+                            DISCOVERY_TIMEOUT_S, error))
         return false;
     survey->energy = allocate(inventory->device_count, sizeof *survey->energy, error);
     if (!survey->energy)

@@ -40,7 +40,7 @@ struct field {
 extern const struct field run_fields[], record_fields[];
 
 enum {
-    FIELDS_MAX = 96
+    FIELDS_MAX = 112
 };
 
 /* A record's fields as a file holds them for one workload. */

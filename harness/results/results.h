@@ -62,7 +62,7 @@ struct record {
     int position; /* from 1, in the plan or its shard */
 
     char *backend;
-    bool is_gpu_api, is_native;
+    bool is_gpu_api, is_native, is_simulator;
     struct record_device {
         char *name, *vendor, *type, *driver, *api;
         char *id; /* names the hardware: equal under every backend, and "cpu" for all on the CPU */
@@ -84,6 +84,10 @@ struct record {
     struct reduced {
         double share, rate;
     } reduced; /* of a skipped record: what a share of its work gave */
+    struct model {
+        uint64_t cycles;
+        double useful_share, clock_mhz, rate;
+    } model; /* of the hardware that a simulator stands for; `rate` above is the simulator's own */
     bool settled, underfilled;
     struct samples wall_s, kernel_s, transfer_s, waited_s, probe_s;
     double compile_s, load_s;

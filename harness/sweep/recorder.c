@@ -140,6 +140,22 @@ static void record_shares(struct record *record, const struct trial *trial)
     }
 }
 
+static void record_model(struct record *record, const struct cycle_count *count)
+{
+    if (count->cycles == 0)
+        return;
+    const double work_per_cycle = (double)record->work / (double)count->cycles;
+    record->model.cycles = count->cycles;
+    record->model.useful_share = work_per_cycle / count->peak_work_per_cycle;
+    if (count->clock_mhz == 0) {
+        note_unmeasured(record, "model.rate", "this design has not been routed as it now is");
+        return;
+    }
+    record->model.clock_mhz = count->clock_mhz;
+    record->model.rate =
+        work_per_cycle * count->clock_mhz * 1e6 / workload_named(record->workload)->unit_work;
+}
+
 static bool record_measurement(struct record *record, const struct trial *trial, double precision,
                                struct error *error)
 {
@@ -149,6 +165,7 @@ static bool record_measurement(struct record *record, const struct trial *trial,
     record->underfilled = trial->latest.report.underfilled;
     memcpy(record->tallies, trial->latest.report.tallies, sizeof record->tallies);
     record_shares(record, trial);
+    record_model(record, &trial->latest.report.model);
     record->compile_s = trial->compile_s;
     record->load_s = facts.load_s;
     record->peak_memory_bytes = facts.peak_memory_bytes;
@@ -178,6 +195,7 @@ bool record_trial(struct results *results, const struct plan *plan,
     record->dataset_size = configuration->task->input->dataset_size;
     record->is_gpu_api = strcmp(device->backend->family, FAMILY_GPU) == 0;
     record->is_native = device->backend->is_native;
+    record->is_simulator = device->backend->is_simulator;
     record->batch = configuration->batch;
     record->position = (int)(configuration - plan->configurations) + 1;
     record->device.ordinal = configuration->device_ordinal;
@@ -249,7 +267,7 @@ bool record_retract(struct record *record, enum status status, const char *reaso
     record->status = status;
     record->settled = false;
     record->rate = (struct interval){NAN, NAN, NAN};
-    record->ceiling_share = record->rate_per_watt = NAN;
+    record->ceiling_share = record->rate_per_watt = record->model.rate = NAN;
     free(record->reason);
     return (record->reason = allocate_text(error, "%s", reason));
 }

@@ -189,10 +189,14 @@ static const struct target *next_member(const struct together *together, struct 
 
 static bool choose_members(struct together *together, struct targets *targets, struct error *error)
 {
-    for (size_t i = 0; i < targets->count; i++)
+    for (size_t i = 0; i < targets->count; i++) {
         if (!targets->items[i].workload->slice)
             return fail_input(error, "--together cannot share out the workload %s",
                               targets->items[i].workload->name);
+        if (targets->items[i].device->backend->is_simulator)
+            return fail_input(error, "--together takes real devices, and %s is a simulator",
+                              targets->items[i].device->backend->name);
+    }
     for (const struct target *target; (target = next_member(together, targets));) {
         if (together->count == TEAM_MAX)
             return fail_input(error, "--together takes at most %d devices; choose with --device",

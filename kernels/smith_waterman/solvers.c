@@ -7,5 +7,8 @@ const struct solver *const smith_waterman_solvers[] = {
 #if WITH_PARASAIL
     &search_parasail_solver,
 #endif
+#if WITH_VERILATOR
+    &search_fpga_solver,
+#endif
     NULL,
 };

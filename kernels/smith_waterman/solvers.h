@@ -5,7 +5,7 @@
 #include "workloads/smith_waterman/workload.h"
 
 extern const struct solver search_scalar_solver, search_simd_solver, search_gpu_solver,
-    search_parasail_solver;
+    search_parasail_solver, search_fpga_solver;
 
 /* Writes every subject's exact score, in database order, and adds to the report's tallies. */
 typedef bool strand_search(void *state, struct sequence query, int32_t *scores,

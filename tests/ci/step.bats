@@ -7,7 +7,7 @@ load ../e2e/common
 setup() {
     enter_scratch
     unset BUILD MAKEFLAGS MAKELEVEL
-    export CFLAGS=-O0 WITH_OPENCL=0 WITH_VULKAN=0 WITH_PAPI=0 WITH_PARASAIL=0 WITH_CFITSIO=0
+    export CFLAGS=-O0 WITH_OPENCL=0 WITH_VULKAN=0 WITH_PAPI=0 WITH_PARASAIL=0 WITH_CFITSIO=0 WITH_VERILATOR=0
     export GITHUB_STEP_SUMMARY=$PWD/summary.md
     git init --quiet project
     git -C "$ROOT" --git-dir="$PWD/project/.git" --work-tree="$ROOT" add --all

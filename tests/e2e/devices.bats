@@ -4,7 +4,7 @@ load common
 
 @test "every backend that needs no GPU has a device with a portable kernel" {
     swbench devices --json >devices.json
-    holds devices.json '[.backends[].name] == ["scalar", "simd", "opencl", "vulkan", "cuda", "hip", "webgpu", "parasail"]'
+    holds devices.json '[.backends[].name] == ["scalar", "simd", "opencl", "vulkan", "cuda", "hip", "webgpu", "parasail", "fpga"]'
     holds devices.json 'all(.backends[]; .available or .reasons != [])'
     holds devices.json 'all(.backends[]; .available == .built or (.name | IN("cuda", "hip", "webgpu")))'
     holds devices.json 'all(.backends[].devices[].kernels;

@@ -62,11 +62,12 @@ backends_that_ran() {
     LD_LIBRARY_PATH="$PWD/my prefix/lib" check_example simd opencl vulkan,simd
     runs_and_plots --db-size 100 --query-length 144,567 --work-group auto --repeats 3
     equals "$(backends_that_ran)" 'opencl parasail scalar simd vulkan'
+    swbench run --backend fpga --db-size 3 --query-length 20 --repeats 1 -o fpga.json
 }
 
 @test "a clone built by clang with no optional library says what it lacks, and runs" {
     build -C clone install PREFIX="$PWD/my prefix" CC=clang \
-        WITH_OPENCL=0 WITH_VULKAN=0 WITH_PAPI=0 WITH_PARASAIL=0 WITH_CFITSIO=0
+        WITH_OPENCL=0 WITH_VULKAN=0 WITH_PAPI=0 WITH_PARASAIL=0 WITH_CFITSIO=0 WITH_VERILATOR=0
     rm -rf clone
 
     run -1 grep -iE 'opencl|vulkan|papi|parasail' <(ldd 'my prefix/bin/swbench')

@@ -110,6 +110,14 @@ static bool has_entry(const struct study *study, const struct study_device *devi
     return false;
 }
 
+static bool has_simulator(const struct study *study)
+{
+    for (size_t i = 0; i < study->dataset_count; i++)
+        if (study->datasets[i].simulation_count > 0)
+            return true;
+    return false;
+}
+
 void study_device_cautions(const struct study *study, caution_handler *tell, void *context)
 {
     const struct listener listener = {tell, context};
@@ -120,6 +128,8 @@ void study_device_cautions(const struct study *study, caution_handler *tell, voi
                     "one run.%s",
                     study->devices[i].name, advice(&listener, " --split keeps them apart."));
     tell_replacements(&listener, study);
+    if (has_simulator(study))
+        caution(&listener, false, "What was only simulated is left out of every comparison.");
 }
 
 static void tell_gaps(const struct listener *listener, const char *gaps)

@@ -84,5 +84,6 @@ bool dataset_excerpt(struct dataset *excerpt, const struct dataset *dataset, siz
     *excerpt = *dataset;
     excerpt->platforms = platforms;
     excerpt->platform_count = count;
+    excerpt->simulation_count = 0;
     return platforms;
 }

@@ -93,7 +93,10 @@ static void add_implementation(struct study *study, const struct entry *entry)
         .device = entry->device, .backend = record->backend, .driver = &record->device};
     const bool is_software =
         record->device.is_software || (entry->device->is_cpu && record->is_gpu_api);
-    SET_TEXT(added->label, "%.100s%s", record->backend, is_software ? " on the CPU" : "");
+    SET_TEXT(added->label, "%.100s%s", record->backend,
+             record->is_simulator ? " in simulation"
+             : is_software        ? " on the CPU"
+                                  : "");
 }
 
 bool arrange_implementations(struct study *study, struct error *error)

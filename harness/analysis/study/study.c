@@ -44,6 +44,7 @@ const char *run_text(const cJSON *object, const char *name)
 static int compare_configurations(const struct entry *a, const struct entry *b)
 {
     int order = COMPARE(a->dataset, b->dataset);
+    order = order ? order : COMPARE(a->record->is_simulator, b->record->is_simulator);
     order = order ? order : COMPARE(a->implementation, b->implementation);
     order = order ? order : COMPARE(a->task, b->task);
     if (order)
@@ -99,6 +100,12 @@ static void list_runs(struct study *study, const struct results *results)
             study->runs[study->run_count++] = study->runs[i];
 }
 
+static bool same_platform(const struct entry *a, const struct entry *b)
+{
+    return a->dataset == b->dataset && a->record->is_simulator == b->record->is_simulator &&
+           a->device == b->device;
+}
+
 /* Cuts the sorted entries into series, and those into platforms. */
 static void slice_entries(struct study *study)
 {
@@ -109,15 +116,17 @@ static void slice_entries(struct study *study)
         const bool starts_dataset = i == 0 || entry[-1].dataset != entry->dataset;
         if (starts_dataset)
             dataset->platforms = &study->platforms[study->platform_count];
-        if (starts_dataset || entry[-1].device != entry->device) {
+        const bool starts_platform = i == 0 || !same_platform(entry - 1, entry);
+        if (starts_platform) {
             study->platforms[study->platform_count++] =
                 (struct platform){.device = entry->device,
                                   .series = &study->series[study->series_count],
                                   .entries = entry};
-            dataset->platform_count++;
+            dataset->simulation_count += entry->record->is_simulator;
+            dataset->platform_count += !entry->record->is_simulator;
         }
         struct platform *platform = &study->platforms[study->platform_count - 1];
-        if (starts_dataset || entry[-1].implementation != entry->implementation) {
+        if (starts_platform || entry[-1].implementation != entry->implementation) {
             study->series[study->series_count++] = (struct series){entry->implementation, entry, 0};
             platform->series_count++;
             series_is_measured = false;
@@ -126,7 +135,7 @@ static void slice_entries(struct study *study)
         platform->entry_count++;
         if (!series_is_measured && record_is_measured(entry->record)) {
             series_is_measured = platform->is_measured = true;
-            dataset->measured_series_count++;
+            dataset->measured_series_count += !entry->record->is_simulator;
         }
     }
 }
@@ -201,7 +210,7 @@ static void order_datasets(struct study *study)
 {
     size_t kept = 0;
     for (size_t i = 0; i < study->dataset_count; i++) {
-        if (study->datasets[i].platform_count > 0)
+        if (study->datasets[i].platforms)
             study->datasets[kept++] = study->datasets[i];
         else
             free(study->datasets[i].tasks);
@@ -239,6 +248,7 @@ static void find_whole_platforms(struct study *study, const struct study *whole)
     for (struct platform *own = study->platforms; own < study->platforms + study->platform_count;
          own++) {
         while (other->entries->dataset != own->entries->dataset ||
+               other->entries->record->is_simulator != own->entries->record->is_simulator ||
                other->device - whole->devices != own->device - study->devices)
             other++;
         own->whole = other;

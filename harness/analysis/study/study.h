@@ -2,7 +2,8 @@
  *
  *     study -> dataset (tasks that may be totalled) -> platform (a device) -> series (a backend)
  *
- * Nothing is ever compared across datasets. A study borrows from its `struct results`. */
+ * Nothing is ever compared across datasets, nor with a simulator. A study borrows from its
+ * `struct results`. */
 #pragma once
 
 #include "harness/devices/names.h"
@@ -86,6 +87,7 @@ struct dataset {
     size_t task_count, task_capacity;
     const struct platform *platforms; /* accelerators, then CPUs */
     size_t platform_count;
+    size_t simulation_count; /* platforms after those, which hold the simulators' series */
     size_t measured_series_count;
 };
 
@@ -124,6 +126,11 @@ struct study {
 bool study_build(struct study *study, const struct results *results,
                  const struct study_options *options, struct error *error);
 void study_free(struct study *study);
+
+static inline const struct platform *dataset_simulations(const struct dataset *dataset)
+{
+    return dataset->platforms + dataset->platform_count;
+}
 
 /* "3 of 20 tasks", in the workload's words. */
 struct phrase dataset_share(const struct dataset *dataset, size_t task_count);

@@ -74,6 +74,11 @@ const struct figure_kind figure_kinds[] = {
      .note = "Devices are ranked by each backend's efficiency on them. The metric is the harmonic "
              "mean, and 0 if the backend cannot run on one.",
      .lacks = "it needs two devices", .fill = fill_cascade, .sums_up_devices = true},
+    {"model", "Modelled speed of simulated hardware", LINES,
+     .note = "Modelled, not measured: {work items} over the cycles that a simulator counted, times "
+             "the clock that the design was routed for. No such device was run.",
+     .lacks = "no simulator ran a design that has been routed", .fill = fill_model,
+     .applies = has_simulations},
     {0},
 };
 

@@ -11,7 +11,8 @@ enum {
 typedef bool figure_filler(struct plot *plot, const struct dataset *dataset, struct error *error);
 
 /* lines.c */
-figure_filler fill_work_group, fill_size, fill_time_by_size, fill_apis, fill_threads;
+figure_filler fill_work_group, fill_size, fill_time_by_size, fill_apis, fill_threads, fill_model;
+bool has_simulations(const struct dataset *dataset);
 bool has_kernel_times_by_size(const struct dataset *dataset);
 bool sweeps_work_groups(const struct dataset *dataset);
 

@@ -1,5 +1,6 @@
 /* The figures that plots/lines.gp draws: a panel for each device, a line for each backend. */
 #include "harness/analysis/study/contrast.h"
+#include "harness/analysis/study/models.h"
 #include "harness/present/figures/kinds.h"
 #include "support/basics.h"
 
@@ -41,16 +42,16 @@ static struct lines open_size_lines(struct plot *plot, const struct dataset *dat
                       doubles ? 2 : 10);
 }
 
-static void add_panel(struct lines *lines, const struct platform *platform, const char *note,
+static void add_panel(struct lines *lines, const char *device, const char *note,
                       const char *y_label, enum axis axis)
 {
-    plot_add_text(lines->plot, "panel_title", platform->device->name);
+    plot_add_text(lines->plot, "panel_title", device);
     plot_add_text(lines->plot, "panel_note", note);
     plot_add_text(lines->plot, "panel_y_label", y_label);
     plot_add_number(lines->plot, "panel_axis", axis);
     plot_add_number(lines->plot, "panel_is_log", lines->speeds_are_log && axis != AXIS_PERCENT);
     lines->panel++;
-    lines->device = platform->device->name;
+    lines->device = device;
     SET_TEXT(lines->y_label, "%s", y_label);
 }
 
@@ -134,10 +135,46 @@ bool fill_size(struct plot *plot, const struct dataset *dataset, struct error *e
         char note[64] = "";
         if (threads)
             SET_TEXT(note, threads == 1 ? "on %d thread" : "on up to %d threads", threads);
-        add_panel(&lines, platform, note, dataset->unit, speed_axis(platform));
+        add_panel(&lines, platform->device->name, note, dataset->unit, speed_axis(platform));
         for (size_t j = 0; j < platform->series_count; j++)
             add_size_line(&lines, &(struct choice){.series = &platform->series[j]}, NULL);
     }
+    return true;
+}
+
+bool has_simulations(const struct dataset *dataset)
+{
+    return dataset->simulation_count > 0;
+}
+
+static void add_model_line(struct lines *lines, const struct series *series)
+{
+    bool is_started = false;
+    for (size_t task = 0; task < lines->dataset->task_count; task++) {
+        const struct record *best = series_model(series, task);
+        if (!best || !(best->model.rate > 0) || !stands_for_its_size(lines->dataset, task))
+            continue;
+        char suffix[64];
+        SET_TEXT(suffix, ", %.60s", describe_model_clock(best->model.clock_mhz).text);
+        if (!is_started)
+            add_styled_line(lines, series, suffix, true);
+        is_started = true;
+        const double rate = best->model.rate;
+        add_point(lines, (double)best->size, (struct interval){rate, rate, rate}, 1);
+    }
+}
+
+/* The machine that simulated makes no difference, so there is one panel. */
+bool fill_model(struct plot *plot, const struct dataset *dataset, struct error *error)
+{
+    (void)error;
+    struct lines lines = open_size_lines(plot, dataset);
+    char y_label[128];
+    SET_TEXT(y_label, "Modelled %s", dataset->unit);
+    add_panel(&lines, "Simulated hardware", "", y_label, AXIS_ACCELERATORS);
+    for (size_t i = 0; i < dataset->simulation_count; i++)
+        for (size_t j = 0; j < dataset_simulations(dataset)[i].series_count; j++)
+            add_model_line(&lines, &dataset_simulations(dataset)[i].series[j]);
     return true;
 }
 
@@ -197,7 +234,7 @@ bool fill_time_by_size(struct plot *plot, const struct dataset *dataset, struct 
         const struct platform *platform = &dataset->platforms[i];
         if (!platform_has_kernel_times(platform, dataset))
             continue;
-        add_panel(&lines, platform, "", "Time (ms)", speed_axis(platform));
+        add_panel(&lines, platform->device->name, "", "Time (ms)", speed_axis(platform));
         for (size_t j = 0; j < platform->series_count; j++) {
             add_time_line(&lines, &platform->series[j], false);
             add_time_line(&lines, &platform->series[j], true);
@@ -236,7 +273,7 @@ static void compare_apis(struct lines *lines, const struct platform *platform,
     char y_label[128], note[128];
     SET_TEXT(y_label, "%% of %.40s's best", name);
     SET_TEXT(note, "100%%: the fastest kernel under %.40s", name);
-    add_panel(lines, platform, note, y_label, AXIS_PERCENT);
+    add_panel(lines, platform->device->name, note, y_label, AXIS_PERCENT);
     for (size_t i = 0; i < platform->series_count; i++) {
         const struct choice any = {.series = &platform->series[i]};
         const struct choice portable = {.series = any.series, .kernel_class = KERNEL_PORTABLE};
@@ -324,11 +361,12 @@ static bool add_sweeps(struct lines *lines, enum tunable tunable, struct error *
             SET_TEXT(note, "over %zu of the %zu %s", set.task_count, lines->dataset->task_count,
                      workload_phrase(lines->dataset->workload, "{tasks}").text);
         if (set.count > 0) {
-            add_panel(lines, platform, note, lines->dataset->unit, speed_axis(platform));
+            add_panel(lines, platform->device->name, note, lines->dataset->unit,
+                      speed_axis(platform));
             add_sweep_lines(lines, &set, false);
         }
         if (set.count > 0 && is_scaling) {
-            add_panel(lines, platform, note, "Parallel efficiency (%)", AXIS_PERCENT);
+            add_panel(lines, platform->device->name, note, "Parallel efficiency (%)", AXIS_PERCENT);
             add_sweep_lines(lines, &set, true);
         }
         choice_set_close(&set);

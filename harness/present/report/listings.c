@@ -56,7 +56,7 @@ static void write_record(struct document *document, const struct entry *entry,
 static void write_dataset_records(struct document *document, const struct dataset *dataset,
                                   enum outcome outcome, size_t *room)
 {
-    for (size_t i = 0; i < dataset->platform_count; i++) {
+    for (size_t i = 0; i < dataset->platform_count + dataset->simulation_count; i++) {
         const struct platform *platform = &dataset->platforms[i];
         for (size_t j = 0; *room != 0 && j < platform->entry_count; j++) {
             if (outcome_of(platform->entries[j].record->status) == outcome) {
@@ -136,7 +136,7 @@ void write_not_run_tally(struct document *document, const struct study *study)
     table_begin(document, columns);
     for (const struct dataset *dataset = study->datasets;
          dataset < study->datasets + study->dataset_count; dataset++)
-        for (size_t i = 0; i < dataset->platform_count; i++)
+        for (size_t i = 0; i < dataset->platform_count + dataset->simulation_count; i++)
             for (size_t j = 0; j < dataset->platforms[i].series_count; j++)
                 tally_series(document, &dataset->platforms[i].series[j], dataset, &room);
     table_end(document);

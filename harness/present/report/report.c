@@ -54,6 +54,7 @@ static bool write_findings(struct document *document, const struct study_input *
             !write_native_shares(document, input->shown[i], error) ||
             !write_portability(document, input->shown[i], error))
             return false;
+        write_models(document, input->shown[i]);
     }
     return true;
 }

@@ -18,6 +18,9 @@ bool write_backends(struct document *document, const struct dataset *dataset, st
 bool write_portability(struct document *document, const struct dataset *dataset,
                        struct error *error);
 
+/* models.c */
+void write_models(struct document *document, const struct dataset *dataset);
+
 /* listings.c */
 enum outcome {
     OUTCOME_MEASURED,

@@ -57,7 +57,7 @@ static bool enter_dataset(struct ranking *ranking, struct record_group dataset, 
     for (size_t i = 0; rows && i < task_count; i++)
         workless += tasks[i].records[0]->work == 0;
     for (size_t i = 0, count = rows ? rows_arrange(rows, dataset) : 0; i < count; i++)
-        if (rows[i].ok_count > 0)
+        if (rows[i].ok_count > 0 && !rows[i].first->is_simulator)
             enter(ranking, &(struct standing){rows[i], task_count - workless});
     const bool ok = rows;
     free(rows);
@@ -115,13 +115,24 @@ static void print_reduced(const struct ranking *ranking, struct record_group pro
 {
     for (size_t i = 0; i < problem.count; i++) {
         const struct record *record = problem.records[i];
-        bool is_wanted = record->status == STATUS_SKIPPED && record->reduced.rate > 0;
+        bool is_wanted =
+            record->status == STATUS_SKIPPED && record->reduced.rate > 0 && !record->is_simulator;
         for (size_t k = 0; is_wanted && k < ranking->count; k++)
             is_wanted = !same_backend_and_device(ranking->entries[k].row.first, record);
         if (is_wanted)
             print_line(stdout, "%s on %s: %s", record->backend, device_title(record).text,
                        describe_reduced(record).text);
     }
+}
+
+static void print_unranked(struct record_group problem)
+{
+    for (size_t i = 0; i < problem.count; i++)
+        if (problem.records[i]->is_simulator) {
+            print_line(stdout, "%s is simulated, and so has no rank; swbench report has its model.",
+                       problem.records[i]->backend);
+            return;
+        }
 }
 
 static bool print_problem(struct record_group problem, struct error *error)
@@ -136,8 +147,10 @@ static bool print_problem(struct record_group problem, struct error *error)
         qsort(ranking.entries, ranking.count, sizeof *ranking.entries, by_rate);
         print_entries(&ranking);
     }
-    if (ok)
+    if (ok) {
         print_reduced(&ranking, problem);
+        print_unranked(problem);
+    }
     free(ranking.entries);
     free(datasets);
     return ok;

@@ -46,6 +46,7 @@ static void add_to_row(struct row *row, const struct record *record)
     row->work += (double)record->work;
     row->time += (double)record->work / rate.median;
     row->ceiling_time += (double)record->work / record->ceiling_rate;
+    model_total_add(&row->model, record);
     row->ok_count++;
 }
 

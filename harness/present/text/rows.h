@@ -1,6 +1,7 @@
 /* A plan's records, summed up by setting: what the table and the ranking are made of. */
 #pragma once
 
+#include "harness/analysis/study/models.h"
 #include "harness/results/groups.h"
 
 /* One setting on one device. */
@@ -10,6 +11,7 @@ struct row {
     struct settings_text label;
     size_t ok_count, skipped_count, count;
     double work, time, ceiling_time, widest_error;
+    struct model_total model;
 };
 
 record_order records_by_dataset, records_by_task;

@@ -61,9 +61,11 @@ static void arrange_rows(struct section *section, struct record_group dataset)
     section->size_name = workload_phrase(workload_named(section->first->workload), "{size}");
     section->label_width = (int)strlen(section->size_name.text);
     for (struct row *row = section->rows; row < section->rows + section->row_count; row++) {
-
         if (row->skipped_count < row->count)
             section->label_width = MAX(section->label_width, (int)strlen(row->label.text));
+        if (row->model.modelled_time > 0)
+            section->label_width = MAX(
+                section->label_width, (int)strlen(describe_model_clock(row->model.clock_mhz).text));
     }
 }
 
@@ -99,6 +101,24 @@ static void print_totals(const struct section *section, const struct row *row)
     printf(" %7s %7s %8s", error, share, total);
 }
 
+/* Follows the row of a simulator's own rates. */
+static void print_model(const struct section *section, const struct row *row, size_t first,
+                        size_t end)
+{
+    printf("  %-*s", section->label_width, describe_model_clock(row->model.clock_mhz).text);
+    for (const struct record_group *column = section->columns + first;
+         column < section->columns + end; column++) {
+        double rate = NAN;
+        for (size_t i = 0; i < column->count; i++)
+            if (same_setting(column->records[i], row->first))
+                rate = column->records[i]->model.rate;
+        printf(" %*s ", CELL_WIDTH - 2, rate > 0 ? display_number(rate).text : "-");
+    }
+    if (end == section->column_count && row->model.task_count >= section->column_count)
+        printf(" %24s", display_number(row->model.work / row->model.modelled_time).text);
+    printf("\n");
+}
+
 static void print_block(const struct section *section, size_t first, size_t end)
 {
     const bool is_last = end == section->column_count;
@@ -122,6 +142,8 @@ static void print_block(const struct section *section, size_t first, size_t end)
         if (is_last)
             print_totals(section, row);
         printf("\n");
+        if (row->model.modelled_time > 0)
+            print_model(section, row, first, end);
     }
 }
 
@@ -149,12 +171,13 @@ static void print_uncounted(const struct results *results)
 
 static void print_notes(const struct results *results)
 {
-    bool has_unsettled = false, has_underfilled = false;
+    bool has_unsettled = false, has_underfilled = false, has_model = false;
     size_t throttled = 0;
     for (size_t i = 0; i < results->record_count; i++) {
         const struct record *record = &results->records[i];
         has_unsettled |= record->status == STATUS_OK && !record->settled && !record->underfilled;
         has_underfilled |= record->status == STATUS_OK && record->underfilled;
+        has_model |= record->model.rate > 0;
         throttled += cJSON_GetArraySize(record->throttled) > 0;
     }
     printf("error: the row's widest 95%% interval. ceiling: share of the rate that a probe "
@@ -163,6 +186,9 @@ static void print_notes(const struct results *results)
         printf("~ did not settle: too few repeats, or a busy machine.\n");
     if (has_underfilled)
         printf("* the task is too small to fill the device, which can go faster.\n");
+    if (has_model)
+        printf("modelled: from counted cycles, not measured. The row above is the simulator's own "
+               "speed.\n");
     if (throttled)
         printf("A device was throttled in %zu configurations.\n", throttled);
     print_uncounted(results);
