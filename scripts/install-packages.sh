@@ -38,7 +38,7 @@ apt_get() {
 
 for group; do
     [ "$(list_groups "$group")" ] || {
-        say "unknown group '$group'; the groups are build, optional, test, ci, browser, web, fpga, latex and slurm"
+        say "unknown group '$group'; packages.txt lists the groups"
         exit 2
     }
 done
