@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "harness/commands/smith_waterman/aligning.h"
+#include "library/aligning.h"
 #include "tests/support/inputs.h"
 #include "tests/support/test.h"
 
