@@ -24,7 +24,8 @@ bool opencl_compose(const struct compute *compute, struct compute_program *progr
              caps_registers ? " -cl-nv-maxrregcount=128" : "");
 
     char lines[128];
-    SET_TEXT(lines, "%s", shuffle_lines[shuffle]);
+    SET_TEXT(lines, "%s%s", shuffle_lines[shuffle],
+             compute->device.is_software ? "#define ON_CPU\n" : "");
     if (spec->shuffles && device->can_require_subgroup_size)
         message_append(lines, sizeof lines, "", "#define REQUIRED_SUBGROUP_SIZE %u\n",
                        compute->device.shuffle_width);

@@ -25,8 +25,14 @@
 #define short2_bits as_uint
 #define half2_bits as_uint
 #define float_bits as_uint
-#define count_bits popcount           /* of a uint */
-#define quick_reciprocal native_recip /* of a normal float, nearly to the last bit */
+#define count_bits popcount /* of a uint */
+
+/* Of a normal float, nearly to the last bit. A CPU's own instruction gives only 12 or 14 bits. */
+#ifdef ON_CPU
+#define quick_reciprocal(value) (1.0f / (value))
+#else
+#define quick_reciprocal native_recip
+#endif
 
 /* Arrays as parameters. A buffer or a local array is handed over as PASS(name). */
 #define INOUT_ARRAY(type, name, count) type *name
