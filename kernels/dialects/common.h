@@ -23,6 +23,13 @@
 #define uniform_value(value) (value)
 #endif
 
+/* A hint, which all invocations must reach, after a branch that only some take. Without it, SYCL's
+ * CPU compiler copies the next lines into the branch, and no longer knows their values for equal in
+ * all invocations. */
+#ifndef MEET_AGAIN
+#define MEET_AGAIN
+#endif
+
 /* Defines a reduction over the work-group, which may have any size:
  *
  *     REDUCTION(group_sum, uint, partial_sums, add)       after DECLARE_INTERFACE
