@@ -3,9 +3,18 @@
 #include "backends/backend.h"
 
 extern const struct backend scalar_backend, simd_backend, opencl_backend, vulkan_backend,
-    cuda_backend, hip_backend, webgpu_backend, parasail_backend, fpga_backend;
+    cuda_backend, hip_backend, sycl_backend, webgpu_backend, parasail_backend, fpga_backend;
 
 const struct backend *const backends[] = {
-    &scalar_backend, &simd_backend,   &opencl_backend,   &vulkan_backend, &cuda_backend,
-    &hip_backend,    &webgpu_backend, &parasail_backend, &fpga_backend,   NULL,
+    &scalar_backend,
+    &simd_backend,
+    &opencl_backend,
+    &vulkan_backend,
+    &cuda_backend,
+    &hip_backend,
+    &sycl_backend,
+    &webgpu_backend,
+    &parasail_backend,
+    &fpga_backend,
+    NULL,
 };

@@ -55,7 +55,7 @@ sanitize:
 
 FOLDERS := support workloads kernels backends library harness tests
 FORMATTED = $(shell find $(FOLDERS) -name '*.[ch]' -o -name '*.cl' -o -name '*.glsl' \
-                                    -o -name '*.cu' -o -name '*.cpp' -o -name '*.kernel')
+                                    -o -name '*.cu' -o -name '*.[ch]pp' -o -name '*.kernel')
 TIDIED = $(filter-out $(LEFT_OUT),$(shell find $(FOLDERS) -name '*.c'))
 SHELL_SCRIPTS = $(wildcard .ci/run) $(shell find scripts tests -name '*.sh' -o -name '*.ba[st][sh]')
 

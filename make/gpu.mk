@@ -6,6 +6,7 @@
 #
 # OpenCL gets PROGRAM.cl, and CUDA and HIP get PROGRAM.cu, which their drivers compile. Vulkan gets
 # PROGRAM.spv, or PROGRAM-shuffle.spv and PROGRAM-shuffle-rejoin.spv; vulkan.glsl says why.
+# SYCL gets PROGRAM.cpp; see sycl.mk.
 
 DIALECTS := kernels/dialects
 KERNEL_HEADERS := scripts/join-kernel.sh $(wildcard $(DIALECTS)/*) \
@@ -23,6 +24,7 @@ vulkan_programs = $(foreach exchange,$(or $(call listed,$(1),exchanges),local),\
 # Of the kernels under the folder $(1).
 programs_under = $(foreach kernel,$(sort $(shell find $(1) -name '*.kernel')),\
     $(call source_programs,$(kernel),.cu) $(call if_with,OPENCL,$(call source_programs,$(kernel),.cl)) \
+    $(addsuffix .cpp,$(call programs,$(kernel),$(call listed,$(kernel),variants))) \
     $(call if_with,VULKAN,$(call vulkan_programs,$(kernel))))
 
 GPU_PROGRAMS := $(call programs_under,kernels)

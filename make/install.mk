@@ -24,6 +24,7 @@ INSTALLED_COMPLETION = "$(DESTDIR)$(DATADIR)/bash-completion/completions/swbench
 INSTALLED_DATA = "$(DESTDIR)$(DATADIR)/swbench"
 INSTALLED_DOCS = "$(DESTDIR)$(DATADIR)/doc/swbench"
 
+BUILT_PLUGINS = $(PLUGINS) $(wildcard $(SYCL_PLUGIN))
 install: $(BUILD)/swbench library $(BUILD)/help.man $(BUILD)/help.bash
 	install -D $(BUILD)/swbench $(INSTALLED_PROGRAM)
 	install -D -m 644 $(BUILD)/lib/$(SONAME) $(INSTALLED_LIBRARY)
@@ -32,7 +33,7 @@ install: $(BUILD)/swbench library $(BUILD)/help.man $(BUILD)/help.bash
 	printf '%s\n' 'Name: swbench' 'Description: Exact Smith-Waterman search and alignment' \
 	    'Version: $(VERSION)' 'Cflags: -I"$(INCLUDEDIR)"' 'Libs: -L"$(LIBDIR)" -lswbench' | \
 	    install -D -m 644 /dev/stdin $(INSTALLED_PKG_CONFIG)
-	$(if $(strip $(PLUGINS)),install -D -m 644 -t $(INSTALLED_PLUGINS) $(PLUGINS))
+	$(if $(strip $(BUILT_PLUGINS)),install -D -m 644 -t $(INSTALLED_PLUGINS) $(BUILT_PLUGINS))
 	install -D -m 644 $(BUILD)/help.man $(INSTALLED_MAN_PAGE)
 	install -D -m 644 $(BUILD)/help.bash $(INSTALLED_COMPLETION)
 	install -D -m 644 -t $(INSTALLED_DATA) results/schema.json

@@ -1,11 +1,9 @@
 #include "support/dynamic.h"
 
 #include <libgen.h>
-#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-#include "support/basics.h"
 
 bool dynamic_load(const char *title, const char *file, const char *newest_function,
                   struct error *error)
@@ -19,17 +17,22 @@ bool dynamic_load(const char *title, const char *file, const char *newest_functi
            fail_unsupported(error, "%s is too old: %s lacks %s", title, file, newest_function);
 }
 
-bool dynamic_load_plugin(const char *title, const char *file, const char *newest_function,
-                         struct error *error)
+bool dynamic_find_plugin(const char *file, char path[PATH_MAX])
 {
-    char program[PATH_MAX], path[PATH_MAX];
-    if (dynamic_load(title, file, newest_function, error))
-        return true;
+    char program[PATH_MAX];
     if (!realpath("/proc/self/exe", program))
         return false;
     const char *folder = dirname(program);
-    SET_TEXT(path, "%s/%s", folder, file);
+    snprintf(path, PATH_MAX, "%s/%s", folder, file);
     if (access(path, F_OK) != 0)
-        SET_TEXT(path, "%s/../lib/swbench/%s", folder, file);
-    return dynamic_load(title, path, newest_function, error);
+        snprintf(path, PATH_MAX, "%s/../lib/swbench/%s", folder, file);
+    return access(path, F_OK) == 0;
+}
+
+bool dynamic_load_plugin(const char *title, const char *file, const char *newest_function,
+                         struct error *error)
+{
+    char path[PATH_MAX];
+    return dynamic_load(title, file, newest_function, error) ||
+           (dynamic_find_plugin(file, path) && dynamic_load(title, path, newest_function, error));
 }

@@ -3,6 +3,8 @@
 
 #include <dlfcn.h>
 
+#include <limits.h>
+
 #include "support/error.h"
 
 /* Loads a library for the rest of the process's life. `newest_function` is the latest addition to
@@ -10,8 +12,10 @@
 bool dynamic_load(const char *title, const char *file, const char *newest_function,
                   struct error *error);
 
-/* The same for one of our own: on the library path, beside the program, or where `make install`
- * puts it. */
+/* Finds a library of our own: beside the program, or where `make install` puts it. */
+bool dynamic_find_plugin(const char *file, char path[PATH_MAX]);
+
+/* Loads one as dynamic_load() does: from the library path, or else from there. */
 bool dynamic_load_plugin(const char *title, const char *file, const char *newest_function,
                          struct error *error);
 

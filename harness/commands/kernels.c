@@ -164,7 +164,8 @@ const struct command kernels_command = {
         "source or SPIR-V, and beside each a text file with its options, constants and "
         "dispatches.\n"
         "For webgpu it also writes WGSL, once 'make web-kit' has fetched the translator. If cuda, "
-        "hip or webgpu is named and has no device, its programs are written for typical GPUs.",
+        "hip, sycl or webgpu is named and has no device, its programs are written for typical "
+        "GPUs.",
     .examples =
         (const char *const[]){
             "swbench kernels --backend vulkan --work-group auto -o programs",

@@ -8,6 +8,8 @@ BUILD=${BUILD:-$ROOT/build}
 PATH=$BUILD:$PATH
 # A container may have no locale, and gnuplot then warns of its own degree sign.
 export LANG=${LANG:-C.UTF-8}
+# The tests do the same whether or not `make sycl` has been run.
+export SWBENCH_SYCL_PLUGIN=none
 
 # Each test starts in an empty folder. A file that defines its own setup calls this.
 enter_scratch() {

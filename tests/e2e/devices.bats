@@ -4,9 +4,9 @@ load common
 
 @test "every backend that needs no GPU has a device with a portable kernel" {
     swbench devices --json >devices.json
-    holds devices.json '[.backends[].name] == ["scalar", "simd", "opencl", "vulkan", "cuda", "hip", "webgpu", "parasail", "fpga"]'
+    holds devices.json '[.backends[].name] == ["scalar", "simd", "opencl", "vulkan", "cuda", "hip", "sycl", "webgpu", "parasail", "fpga"]'
     holds devices.json 'all(.backends[]; .available or .reasons != [])'
-    holds devices.json 'all(.backends[]; .available == .built or (.name | IN("cuda", "hip", "webgpu")))'
+    holds devices.json 'all(.backends[]; .available == .built or (.name | IN("cuda", "hip", "sycl", "webgpu")))'
     holds devices.json 'all(.backends[].devices[].kernels;
         any(.name == "portable" and .available) and (map(select(.is_auto)) | length) == 1)'
     holds devices.json '.backends[1].devices[0].kernels[0].tunables.threads[0] == 1'

@@ -23,6 +23,6 @@ hide_libraries() {
     done
     swbench run --query-length 20 --db-size 5 --repeats 1 -o r.json
     holds r.json '[.records[] | select(.status == "ok").backend] == ["scalar", "simd"]'
-    holds r.json '[.runs[0].unavailable[].backend] - ["cuda", "hip", "webgpu"] == ["opencl", "vulkan", "parasail"]'
+    holds r.json '[.runs[0].unavailable[].backend] - ["cuda", "hip", "sycl", "webgpu"] == ["opencl", "vulkan", "parasail"]'
     refuses 'cannot load the Vulkan loader' run --backend vulkan -o other.json
 }
