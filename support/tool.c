@@ -93,9 +93,14 @@ static bool open_streams(const struct tool *tool, int streams[STREAM_COUNT], con
         streams[i] = ok ? memfd_create("tool", MFD_CLOEXEC) : -1;
         ok = streams[i] >= 0;
     }
-    if (!ok || pwrite(streams[STDIN_FILENO], input, size, 0) != (ssize_t)size)
-        return fail(error, "cannot hand %s its input: %s", tool->words[0], strerror(errno));
-    return true;
+    /* A write that is cut short gives no cause, and the next one does. */
+    for (size_t done = 0; ok && done < size;) {
+        const ssize_t written =
+            pwrite(streams[STDIN_FILENO], input + done, size - done, (off_t)done);
+        ok = written > 0;
+        done += (size_t)written;
+    }
+    return ok || fail(error, "cannot hand %s its input: %s", tool->words[0], strerror(errno));
 }
 
 char *tool_run(const struct tool *tool, const char *input, size_t input_size, size_t *size,
