@@ -298,7 +298,7 @@ bool await(compute *compute, double *device_s, error *error)
 {
     open_device &device = opened(compute);
     return attempt("finish its commands", error, [&] {
-        device.kernel_queue.wait_and_throw();
+        device.last.wait_and_throw();
         *device_s = device.has_clock ? span_s(device.first, device.last) : NAN;
     });
 }
