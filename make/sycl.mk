@@ -27,8 +27,9 @@ $(BUILD)/sycl_fingerprint.h: $(filter %.cpp,$(GPU_PROGRAMS)) backends/sycl/plugi
 $(BUILD)/backends/sycl/loader.o: $(BUILD)/sycl_fingerprint.h
 
 SYCL_LANGUAGE := -std=c++20 -I. -I$(BUILD)
-SYCL_COMPILE = $(SYCL_CXX) $(SYCL_LANGUAGE) -O2 -fPIC -fvisibility=hidden $(if $(WERROR),-Werror) \
-               $(SYCL_FLAGS) $(SYCL_TARGET_FLAGS)
+# A loop cannot be unrolled before its constants are known, which is no cause for a warning.
+SYCL_COMPILE = $(SYCL_CXX) $(SYCL_LANGUAGE) -O2 -fPIC -fvisibility=hidden -Wno-pass-failed \
+               $(if $(WERROR),-Werror) $(SYCL_FLAGS) $(SYCL_TARGET_FLAGS)
 SYCL_HOME = $(abspath $(dir $(shell command -v $(SYCL_CXX)))..)
 
 .PHONY: sycl

@@ -76,7 +76,8 @@ static int run_on_backend(const struct backend *backend, const struct CMUnitTest
 
 int run_on_backends(const struct CMUnitTest *tests, size_t count, int argc, char **argv)
 {
-    setenv("OCL_ICD_VENDORS", "pocl.icd", 0);
+    if (argc <= 2 || strstr(argv[2], "opencl")) /* SYCL may need another OpenCL driver */
+        setenv("OCL_ICD_VENDORS", "pocl.icd", 0);
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
     int failures = 0;

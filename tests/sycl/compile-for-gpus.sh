@@ -25,7 +25,7 @@ toolkit() {
 plugin() {
     local folder=$build/sycl/$1
     make --silent "$folder/plugin.so" BUILD="$build" SYCL_FOLDER="$folder" \
-        SYCL_PLUGIN="$folder/plugin.so" SYCL_TARGET_FLAGS="-fsycl-targets=$* -Wno-pass-failed" 2>&1 |
+        SYCL_PLUGIN="$folder/plugin.so" SYCL_TARGET_FLAGS="-fsycl-targets=$*" 2>&1 |
         { grep -v "loop not unrolled\|option 'image' has been deprecated" || true; }
     echo "$1: the plug-in compiles and links"
 }
