@@ -89,4 +89,4 @@ lint-sycl: $(BUILD)/sycl_fingerprint.h
 
 bench-sycl:
 	+$(WITH_SYCL) $(MAKE) sycl
-	OMP_NUM_THREADS=1 $(WITH_SYCL) scripts/bench-sycl.sh $(BUILD)/swbench $(BUILD)/sycl.json
+	$(WITH_SYCL) scripts/bench-sycl.sh $(BUILD)/swbench $(BUILD)/sycl.json
