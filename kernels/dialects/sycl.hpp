@@ -43,10 +43,14 @@
 
 #define atomic_addition(target, value) atomically(target).fetch_add(value)
 #define atomic_minimum(target, value) atomically(target).fetch_min(value)
-#define atomic_maximum(target, value) atomically(target).fetch_max(value)
 #define atomic_bitwise_or(target, value) atomically(target).fetch_or(value)
 
 #include "kernels/dialects/sycl_vectors.hpp"
+
+template <class Word> FUNCTION auto atomically(Word &target)
+{
+    return sycl::atomic_ref<Word, sycl::memory_order::relaxed, sycl::memory_scope::device>(target);
+}
 
 /* Local arrays are cut from one allocation of these. */
 typedef double4 local_unit;
@@ -73,6 +77,17 @@ struct invocation {
         return given.on_cpu ? 1.0f / value : sycl::native::recip(value);
     }
 
+    /* Intel's CPU compiler keeps OpenCL's maximum of a local word in a register, but stores and
+     * loads SYCL's for every invocation. Looking first spares that. */
+    template <class Word>
+    FUNCTION Word atomic_maximum(Word &target, std::type_identity_t<Word> value) const
+    {
+        if (given.on_cpu)
+            if (const Word seen = atomically(target).load(); seen >= value)
+                return seen;
+        return atomically(target).fetch_max(value);
+    }
+
     FUNCTION uint invocation_id() const
     {
         if (subgroup_size == 0)
@@ -88,11 +103,6 @@ struct invocation {
         return sycl::select_from_group(lanes, value, self - self % ring + (self - 1) % ring);
     }
 };
-
-template <class Word> FUNCTION auto atomically(Word &target)
-{
-    return sycl::atomic_ref<Word, sycl::memory_order::relaxed, sycl::memory_scope::device>(target);
-}
 
 template <class Word> FUNCTION Word atomic_compare_swap(Word &target, Word expected, Word value)
 {
