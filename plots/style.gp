@@ -10,8 +10,10 @@ width = exists("width") ? 1. * width : 504.
 margin = 8.
 is_narrow = width < 400
 
-# Okabe and Ito's colours, which readers with any kind of colour blindness can tell apart.
-array palette[8] = [0x666666, 0x009e73, 0x0072b2, 0xd55e00, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x000000]
+# Okabe and Ito's colours, which readers with any kind of colour blindness can tell apart. Four more
+# give each backend a colour of its own.
+array palette[12] = [0x666666, 0x009e73, 0x0072b2, 0xd55e00, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x000000, \
+                     0xaa3377, 0x999933, 0x7b68ee, 0x8c510a]
 array markers[6] = [7, 5, 9, 13, 11, 15]
 colour(n) = palette[(int(n) - 1) % |palette| + 1]
 marker(n, is_hollow) = markers[(int(n) - 1) % |markers| + 1] - is_hollow
