@@ -19,6 +19,7 @@ from selenium.webdriver.common.by import By
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BUILD", ROOT / "build"))
 AWKWARD = "a_b \"e\" 'f' <i>&amp; 5%s </script> {é}"
+FIGURE_COUNT = 12  # in the report of the made-up results
 PHONE, LAPTOP, DESK = 390, 1280, 1920
 SCREEN_HEIGHT = 800
 
@@ -105,7 +106,7 @@ class Page(unittest.TestCase):
         self.assertIn(AWKWARD, self.ask("all('td').map((cell) => cell.textContent)"))
         self.assertEqual(self.ask("all('i').length"), 0)
         self.assertEqual(self.ask("performance.getEntriesByType('resource').length"), 0)
-        self.assertEqual(self.ask("shown('img').filter((image) => image.naturalWidth).length"), 11)
+        self.assertEqual(self.ask("shown('img').filter((image) => image.naturalWidth).length"), FIGURE_COUNT)
         self.assertEqual(self.ask("all('nav a').map((a) => all(a.hash)[0].textContent)"), [
             "Findings", "Figures", "Tables", "Failures and skips", "Machines", "Method"])
 
@@ -166,7 +167,7 @@ class Page(unittest.TestCase):
     def test_type_in_figures_can_be_read_on_a_phone(self):
         self.open("made-up", PHONE)
         images = self.ask("shown('img').map((image) => [decodeURIComponent(image.src), image.width])")
-        self.assertEqual(len(images), 11)
+        self.assertEqual(len(images), FIGURE_COUNT)
         for svg, width in images:
             scale = width / float(re.search(r'viewBox="0 0 ([\d.]+)', svg)[1])
             smallest = min(map(float, re.findall(r'font-size="([\d.]+)"', svg)))
@@ -185,7 +186,7 @@ class Page(unittest.TestCase):
             with self.subTest(width=width, scheme=scheme):
                 self.open("made-up", width, scheme)
                 self.assertEqual(self.ask("getComputedStyle(document.body).backgroundColor"), colour)
-                self.assertEqual(self.ask(corners), [colour] * 11)
+                self.assertEqual(self.ask(corners), [colour] * FIGURE_COUNT)
 
     def test_a_figure_is_saved_as_plot_draws_it_even_from_a_dark_phone(self):
         self.open("made-up", PHONE, "dark")
