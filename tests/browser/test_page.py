@@ -106,7 +106,8 @@ class Page(unittest.TestCase):
         self.assertIn(AWKWARD, self.ask("all('td').map((cell) => cell.textContent)"))
         self.assertEqual(self.ask("all('i').length"), 0)
         self.assertEqual(self.ask("performance.getEntriesByType('resource').length"), 0)
-        self.assertEqual(self.ask("shown('img').filter((image) => image.naturalWidth).length"), FIGURE_COUNT)
+        loaded = self.ask("shown('img').filter((image) => image.naturalWidth).length")
+        self.assertEqual(loaded, FIGURE_COUNT)
         self.assertEqual(self.ask("all('nav a').map((a) => all(a.hash)[0].textContent)"), [
             "Findings", "Figures", "Tables", "Failures and skips", "Machines", "Method"])
 
