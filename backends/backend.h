@@ -13,7 +13,7 @@ enum {
     NAME_SIZE = 32,
     DEVICES_MAX = 32,
     /* In place of a driver's number: all that the API's loader finds, with no change to the
-     * environment. */
+     * environment and no other program run. A backend that cannot do that refuses to list. */
     ALL_DRIVERS = -1,
 };
 

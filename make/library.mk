@@ -14,7 +14,9 @@ $(BUILD)/lib/$(SONAME): $(BUILD)/library/swbench.o $(BUILD)/libswbench.a library
 	    -o $@ $(filter %.o %.a,$^) $(LIBRARIES)
 	@ln -sf $(SONAME) $(@D)/libswbench.so
 
-$(BUILD)/tests/differential/test_library: private LIBRARIES += -Wl,--wrap=setenv
+$(BUILD)/tests/differential/test_library: private LIBRARIES += -Wl,--wrap=setenv,--wrap=posix_spawnp
+$(BUILD)/tests/differential/test_library.run: $(PLUGINS)
+$(BUILD)/tests/differential/test_library.run: export LD_LIBRARY_PATH := $(BUILD)
 
 $(BUILD)/swbench-cores: $(BUILD)/harness/main.o $(BUILD)/tests/bench/cores.o $(BUILD)/libswbench.a
 	@$(LINK) -o $@ $^ $(LIBRARIES)

@@ -27,6 +27,8 @@ struct device_info sycl_describe(const struct sycl_device *device, uint32_t subg
 static bool list_devices(int driver, int *driver_count, struct device_list *list,
                          struct error *error)
 {
+    if (driver == ALL_DRIVERS)
+        return fail_unsupported(error, "its platforms can only be listed one by one");
     const struct sycl_plugin *plugin = sycl_load_plugin(error);
     list->is_foreign = !plugin && error->kind == ERROR_UNSUPPORTED;
     struct sycl_device devices[DEVICES_MAX];

@@ -108,6 +108,8 @@ static bool start_driver(int driver, int *driver_count, struct adapters *adapter
 static bool find_adapters(int driver, int *driver_count, struct adapters *adapters,
                           struct device_list *list, struct error *error)
 {
+    if (driver == ALL_DRIVERS)
+        return fail_unsupported(error, "it would run spirv-opt, and change the environment");
     if (!load_library(error) || !shader_check_optimizer(error))
         return false;
     char *before = environment_replace("NODEVICE_SELECT", "1");

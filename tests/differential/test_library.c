@@ -99,6 +99,13 @@ int __wrap_setenv(const char *name, const char *value, int overwrites)
     return 0;
 }
 
+static _Atomic int programs_run;
+int __wrap_posix_spawnp(void);
+int __wrap_posix_spawnp(void)
+{
+    return ++programs_run;
+}
+
 static void databases_search_side_by_side_on_any_devices(void **state)
 {
     (void)state;
@@ -128,6 +135,7 @@ static void databases_search_side_by_side_on_any_devices(void **state)
     for (size_t i = 0; i < COUNT_OF(trials); i++)
         assert_string_equal(trials[i].error.message, "");
     assert_int_equal(variables_set, 0);
+    assert_int_equal(programs_run, 0);
 }
 
 static void an_alignment_names_its_strand_and_its_span(void **state)
@@ -160,6 +168,25 @@ static void an_alignment_names_its_strand_and_its_span(void **state)
     swbench_close(database);
 }
 
+#if WITH_VERILATOR
+/* The query comes after the database is loaded, and overflows the array's scores. */
+static void the_fpga_rescores_a_query_that_came_late(void **state)
+{
+    (void)state;
+    char text[301] = "";
+    memset(text, 'W', sizeof text - 1);
+    struct swbench_error error;
+    struct swbench_hit hit;
+    struct swbench_database *database =
+        swbench_open_memory((const char *[]){text}, NULL, 1, NULL, &error);
+    assert_ok(database && swbench_use_devices(database, "fpga", 0, &error) &&
+                  swbench_search(database, text, &hit, 1, &error),
+              error);
+    assert_int_equal(hit.score, 300 * 11);
+    swbench_close(database);
+}
+#endif
+
 #define assert_refused(call, cause)                                                                \
     do {                                                                                           \
         assert_false(call);                                                                        \
@@ -184,6 +211,10 @@ static void bad_arguments_are_refused_and_leave_the_database_usable(void **state
     struct swbench_database *database = swbench_open_memory(texts, NULL, 1, &DNA, &error);
     assert_ok(database, error);
     assert_refused(swbench_use_devices(database, "abacus", 0, &error), "no such backend");
+    assert_refused(swbench_use_devices(database, "sycl", 0, &error), "one by one");
+    assert_refused(swbench_use_devices(database, "webgpu", 0, &error),
+                   strstr(error.message, "built without") ? "wgpu-native"
+                                                          : "spirv-opt, and change");
     assert_refused(swbench_use_devices(database, "simd:1", 0, &error), "has 1 device");
     assert_refused(swbench_use_devices(database, "simd:", 0, &error), "number");
     assert_refused(swbench_use_devices(database, " ,", 0, &error), "no device");
@@ -202,6 +233,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(databases_search_side_by_side_on_any_devices),
         cmocka_unit_test(an_alignment_names_its_strand_and_its_span),
+#if WITH_VERILATOR
+        cmocka_unit_test(the_fpga_rescores_a_query_that_came_late),
+#endif
         cmocka_unit_test(bad_arguments_are_refused_and_leave_the_database_usable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -15,7 +15,8 @@ struct host {
     struct circuit *circuit;
     const struct search *input;
     struct stream stream;
-    struct reference_row rows[];
+    struct reference_row *rows;
+    size_t row_capacity;
 };
 
 static void list_kernels(const struct device_info *device, struct kernel_list *kernels)
@@ -46,23 +47,22 @@ static void *load(void *device, const struct input *input, struct error *error)
                   design);
         return NULL;
     }
-    const struct search *search = input->data;
-    const size_t rows = sequence_set_longest(&search->queries);
-    struct host *host = allocate(1, sizeof *host + rows * sizeof *host->rows, error);
+    struct host *host = allocate(1, sizeof *host, error);
     if (host)
-        *host = (struct host){circuit, search, .stream.shape = shape};
+        *host = (struct host){circuit, input->data, .stream.shape = shape};
     return host;
 }
 
 static bool configure(void *state, const struct task *task, struct settings *settings,
                       struct error *error)
 {
-    (void)task;
     struct host *host = state;
     const struct search *input = host->input;
     const bool is_separate = strcmp(settings->kernel, SEPARATE_STRANDS) == 0;
     memset(settings->tunables, 0, sizeof settings->tunables);
-    if (!settings_choose_only_kernel(settings, is_separate ? SEPARATE_STRANDS : "portable", error))
+    if (!settings_choose_only_kernel(settings, is_separate ? SEPARATE_STRANDS : "portable",
+                                     error) ||
+        !reserve(&host->rows, &host->row_capacity, task->size, sizeof *host->rows, error))
         return false;
     if (!stream_takes(&input->scoring))
         SET_TEXT(settings->fallback, "the host scores every subject: the array takes gap costs up "
@@ -138,8 +138,8 @@ static bool run(void *state, const struct task *task, void *answer, struct run_r
     struct host *host = state;
     if (!host->stream.shares_strands)
         return search_strands(search_strand, host, task, answer, report, error);
-    const struct sequence strands[] = {sequence_at(&host->input->queries, task->index),
-                                       sequence_at(&host->input->reverse_queries, task->index)};
+    const struct sequence strands[] = {search_query(host->input, task->index, 0),
+                                       search_query(host->input, task->index, 1)};
     return search_with(host, strands, answer, report, error);
 }
 
@@ -147,6 +147,7 @@ static void host_close(void *state)
 {
     struct host *host = state;
     stream_free(&host->stream);
+    free(host->rows);
     free(host);
 }
 
