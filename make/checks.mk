@@ -11,7 +11,8 @@ COMMAND_TESTS := $(wildcard tests/e2e/*.bats)
 # An object comes before the library, so what a mock defines is linked in place of the real thing.
 link_objects = $(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIBRARIES)
 
-$(TEST_PROGRAMS) $(VENDOR_TOOLS)/cuda_suite $(VENDOR_TOOLS)/hip_suite $(BUILD)/tests/webgpu/suite: \
+$(TEST_PROGRAMS) $(VENDOR_TOOLS)/cuda_suite $(VENDOR_TOOLS)/hip_suite \
+        $(addprefix $(BUILD)/tests/,webgpu/suite sycl/suite sycl/exceptions): \
         %: %.o $(TEST_SUPPORT) $(BUILD)/tests/assets.o $(BUILD)/libswbench.a
 	@$(link_objects) -lcmocka
 

@@ -62,11 +62,6 @@ SYCL_SUITES := $(addprefix $(BUILD)/tests/,sycl/suite sycl/exceptions \
                    differential/test_bfs differential/test_clean differential/test_md)
 WITH_SYCL = BUILD=$(BUILD) SYCL_CXX=$(SYCL_CXX) scripts/with-sycl.sh
 
-$(BUILD)/tests/sycl/suite $(BUILD)/tests/sycl/exceptions: \
-        %: %.o $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c)) $(BUILD)/tests/assets.o \
-           $(BUILD)/libswbench.a
-	@$(link_objects) -lcmocka
-
 test-sycl: $(SYCL_SUITES)
 	+$(WITH_SYCL) $(MAKE) sycl
 	$(WITH_SYCL) tests/sycl/run-suites.sh $(BUILD)

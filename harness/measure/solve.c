@@ -152,7 +152,8 @@ static bool solve_tasks(struct solving *solving, const struct input *input, stru
     for (size_t i = 0; i < MAX(target->member_count, 1); i++)
         tuning_check_target(&solving->tuning, target->members ? &target->members[i] : target);
     bool ok = (solving->worker = worker_create(&setup, error)) &&
-              (solving->copy = allocate(input->answer_words, sizeof(uint32_t), error));
+              (input->task_count == 1 ||
+               (solving->copy = allocate(input->answer_words, sizeof(uint32_t), error)));
     for (size_t i = 0; ok && i < input->task_count && !ferror(stdout); i++)
         ok = solve_task(solving, &input->tasks[i], error);
     worker_destroy(solving->worker);

@@ -27,7 +27,6 @@ struct solve_request {
     struct process *scout; /* one that was sent for the selected backends; may be NULL */
 };
 
-/* Solves each task of the built agenda's one input, in order, on the
- * likeliest of the selected devices. A wrong answer is an error. It stops early if standard output
- * has failed. */
+/* Solves each task of the built agenda's one input, in order, on the likeliest of the selected
+ * devices. A wrong answer is an error. It stops early if standard output has failed. */
 bool solve(const struct agenda *agenda, const struct solve_request *request, struct error *error);

@@ -12,9 +12,9 @@ import time
 import unittest
 from pathlib import Path
 
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
+
+from chromium import start_browser
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BUILD", ROOT / "build"))
@@ -40,19 +40,6 @@ def made_up_results():
     return results
 
 
-def start_browser(downloads):
-    options = webdriver.ChromeOptions()
-    for flag in ("headless", "disable-gpu", "disable-background-networking",
-                 "disable-component-update", "disable-sync"):
-        options.add_argument(f"--{flag}")
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
-    browser.execute_cdp_cmd("Browser.setDownloadBehavior",
-                            {"behavior": "allow", "downloadPath": str(downloads)})
-    return browser
-
-
 class Page(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
@@ -63,7 +50,7 @@ class Page(unittest.TestCase):
         for name, files in (("made-up", [cls.folder / "made-up.json"]),
                             ("published", sorted(ROOT.glob("results/*/paper.json")))):
             output_of(BUILD / "swbench", "report", *files, "-o", cls.folder / f"{name}.html")
-        cls.browser = start_browser(cls.folder)
+        cls.browser = start_browser(cls.folder, "disable-gpu")
         cls.addClassCleanup(cls.browser.quit)
 
     def tearDown(self):

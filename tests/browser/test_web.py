@@ -16,11 +16,11 @@ import unittest
 from pathlib import Path
 
 import jsonschema
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
+
+from chromium import start_browser
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BUILD", ROOT / "build"))
@@ -75,20 +75,6 @@ def swbench(*words):
                           stdout=subprocess.PIPE).stdout
 
 
-def start_browser(downloads):
-    options = webdriver.ChromeOptions()
-    for flag in ("headless", "enable-unsafe-webgpu", "use-webgpu-adapter=swiftshader",
-                 "disable-background-networking", "disable-component-update", "disable-sync",
-                 "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"):
-        options.add_argument(f"--{flag}")
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
-    browser.execute_cdp_cmd("Browser.setDownloadBehavior",
-                            {"behavior": "allow", "downloadPath": str(downloads)})
-    return browser
-
-
 class Page(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
@@ -105,7 +91,9 @@ class Page(unittest.TestCase):
             record["device"]["name"] = AWKWARD
         cls.native.write_text(json.dumps(results))
         swbench("web", "--preset", preset, "-o", cls.folder / "site", cls.native)
-        cls.browser = start_browser(cls.folder)
+        cls.browser = start_browser(cls.folder, "enable-unsafe-webgpu",
+                                    "use-webgpu-adapter=swiftshader",
+                                    "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
         cls.addClassCleanup(cls.browser.quit)
 
     def visit(self, script="", address=None):

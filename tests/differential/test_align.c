@@ -191,15 +191,6 @@ static void agrees_on_real_proteins(void **state)
     sequence_set_free(&set);
 }
 
-static struct scoring dna_scoring(long match, long mismatch, long open, long extend)
-{
-    struct error error;
-    struct scoring scoring;
-    assert_ok(scoring_from_match(&scoring, match, mismatch, &error), error);
-    assert_ok(scoring_set_gaps(&scoring, open, extend, &error), error);
-    return scoring;
-}
-
 /* The gap runs through several tiles, and through tiles within tiles. */
 static void follows_a_long_gap_either_way(void **state)
 {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# The shared library as another program meets it. tests/unit/test_library.c tries its functions.
+# The shared library as another program meets it. tests/differential/test_library.c
+# tries its functions.
 # shellcheck disable=SC2154 # bats' `run` sets stderr
 
 load common

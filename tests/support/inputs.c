@@ -35,3 +35,12 @@ const char *scratch_file(const void *bytes, size_t size)
     SET_TEXT(path, "/proc/self/fd/%d", file);
     return path;
 }
+
+struct scoring dna_scoring(long match, long mismatch, long open, long extend)
+{
+    struct error error;
+    struct scoring scoring;
+    assert_ok(scoring_from_match(&scoring, match, mismatch, &error), error);
+    assert_ok(scoring_set_gaps(&scoring, open, extend, &error), error);
+    return scoring;
+}

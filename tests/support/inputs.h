@@ -14,3 +14,5 @@ struct sequence_set read_sequences(const char *path, const struct scoring *scori
 
 /* The path of a file in memory with this content. It lasts until the next call. */
 const char *scratch_file(const void *bytes, size_t size);
+
+struct scoring dna_scoring(long match, long mismatch, long open, long extend);

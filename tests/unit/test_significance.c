@@ -7,15 +7,6 @@
 #include "tests/support/test.h"
 #include "workloads/smith_waterman/significance.h"
 
-static struct scoring dna_scoring(long match, long mismatch, long open, long extend)
-{
-    struct error error;
-    struct scoring scoring;
-    assert_ok(scoring_from_match(&scoring, match, mismatch, &error), error);
-    assert_ok(scoring_set_gaps(&scoring, open, extend, &error), error);
-    return scoring;
-}
-
 static void check(struct scoring scoring, int32_t score, struct search_space space, double bits,
                   double evalue)
 {

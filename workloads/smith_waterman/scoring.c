@@ -110,3 +110,15 @@ bool scoring_set_gaps(struct scoring *scoring, long open, long extend, struct er
     scoring->gap_extend = (int32_t)extend;
     return true;
 }
+
+int64_t scoring_best_sum(const struct scoring *scoring, struct sequence query)
+{
+    int32_t best[MATRIX_STRIDE] = {0};
+    for (int row = 0; row < scoring->letter_count; row++)
+        for (int column = 0; column < scoring->letter_count; column++)
+            best[row] = MAX(best[row], scoring->matrix[row][column]);
+    int64_t sum = 0;
+    for (size_t i = 0; i < query.length; i++)
+        sum += best[query.residues[i]];
+    return sum;
+}

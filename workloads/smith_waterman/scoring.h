@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "support/error.h"
+#include "workloads/smith_waterman/sequences.h"
 
 enum {
     LETTERS_MAX = 28,   /* so that kernels have codes below MATRIX_STRIDE left over for padding */
@@ -37,6 +38,10 @@ bool scoring_set_gaps(struct scoring *scoring, long open, long extend, struct er
 
 /* The code that an upper-case letter is scored as, whether or not the matrix has that letter. */
 uint8_t scoring_code(const struct scoring *scoring, char letter);
+
+/* The score of a subject that has the best partner of each of the query's residues. None is higher.
+ */
+int64_t scoring_best_sum(const struct scoring *scoring, struct sequence query);
 
 struct score_range {
     int32_t lowest, highest;

@@ -200,20 +200,6 @@ static bool finish(struct trace *trace, struct error *error)
     return true;
 }
 
-/* No H is higher than the query's residues would score with their best partners. */
-static uint64_t highest_sum(const struct pair *pair)
-{
-    const struct scoring *scoring = pair->scoring;
-    int32_t highest[LETTERS_MAX] = {0};
-    for (int row = 0; row < scoring->letter_count; row++)
-        for (int column = 0; column < scoring->letter_count; column++)
-            highest[row] = MAX(highest[row], scoring->matrix[row][column]);
-    uint64_t sum = 0;
-    for (size_t i = 0; i < pair->query.length; i++)
-        sum += (uint64_t)highest[pair->query.residues[i]];
-    return sum;
-}
-
 /* No H is lower than that of a path of gaps alone. */
 static bool choose_lanes(struct filler *filler, const struct pair *pair, struct error *error)
 {
@@ -232,9 +218,9 @@ static bool choose_lanes(struct filler *filler, const struct pair *pair, struct 
                           "score; scale the scoring down",
                           pair->query.length, pair->subject.length, gain > loss ? "" : "-",
                           SCORE_MAX);
-    const bool is_narrow = MAX(scoring->gap_open, -range.lowest) <= NARROW_COST_MAX &&
-                           loss <= NARROW_SCORE_MAX &&
-                           (gain <= NARROW_SCORE_MAX || highest_sum(pair) <= NARROW_SCORE_MAX);
+    const bool is_narrow =
+        MAX(scoring->gap_open, -range.lowest) <= NARROW_COST_MAX && loss <= NARROW_SCORE_MAX &&
+        (gain <= NARROW_SCORE_MAX || scoring_best_sum(scoring, pair->query) <= NARROW_SCORE_MAX);
     filler->width = is_narrow ? WIDTH_16 : WIDTH_32;
     filler->floor = pair->mode == ALIGNMENT_LOCAL ? 0 : is_narrow ? NARROW_NO_FLOOR : NO_FLOOR;
     return true;

@@ -227,23 +227,16 @@ static void explain_fallback(const struct gpu_state *gpu, const struct gpu_kerne
                                        : "these settings do not suit the device's sub-groups");
 }
 
-/* That of a subject which has the best partner of every residue. */
 static int64_t highest_score(const struct task *task)
 {
     const struct search *search = task->input->data;
-    const struct scoring *scoring = &search->scoring;
-    int32_t best[MATRIX_STRIDE] = {0};
-    for (int row = 0; row < scoring->letter_count; row++)
-        for (int column = 0; column < scoring->letter_count; column++)
-            best[row] = MAX(best[row], scoring->matrix[row][column]);
-
-    int64_t sums[2] = {0};
+    int64_t highest = 0;
     for (int strand = 0; strand < search_strand_count(search); strand++) {
-        const struct sequence query = search_query(search, task->index, strand);
-        for (size_t i = 0; i < query.length; i++)
-            sums[strand] += best[query.residues[i]];
+        const int64_t sum =
+            scoring_best_sum(&search->scoring, search_query(search, task->index, strand));
+        highest = MAX(highest, sum);
     }
-    return MAX(sums[0], sums[1]);
+    return highest;
 }
 
 static bool configure(void *state, const struct task *task, struct settings *settings,
