@@ -6,7 +6,7 @@
 # The options go to both commands. They must choose one device, one database (--db-size or --db)
 # and one query length. KERNEL limits the kernels (default: all), and KEEP names a folder in which
 # to leave the result files. The sweep reaches past the values that kernels list, unless
-# WORK_GROUPS, LANES and ROWS give its axes.
+# WORK_GROUPS, LANES and ROWS give its axes. It always includes the default.
 set -euo pipefail
 
 swbench=${SWBENCH:-swbench}
@@ -29,8 +29,8 @@ cold() {
 start=$(date +%s.%N)
 cold tune "$swbench" tune "$@" --kernel "$kernel" --budget 1000000 --force -o "$files/tuning.json"
 middle=$(date +%s.%N)
-cold sweep "$swbench" run "$@" --kernel "$kernel" --work-group "${WORK_GROUPS:-all,1,2,4,8,16,2048}" \
-    --lanes "${LANES:-all,1,2}" --rows "${ROWS:-all,2,4}" --threads all \
+cold sweep "$swbench" run "$@" --kernel "$kernel" --work-group "auto,${WORK_GROUPS:-all,1,2,4,8,16,2048}" \
+    --lanes "auto,${LANES:-all,1,2}" --rows "auto,${ROWS:-all,2,4}" --threads all \
     --repeats 6 "${plain[@]}" -o "$files/sweep.json"
 end=$(date +%s.%N)
 
