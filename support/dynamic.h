@@ -3,8 +3,6 @@
 
 #include <dlfcn.h>
 
-#include <limits.h>
-
 #include "support/error.h"
 
 /* Loads a library for the rest of the process's life. `newest_function` is the latest addition to
@@ -12,10 +10,7 @@
 bool dynamic_load(const char *title, const char *file, const char *newest_function,
                   struct error *error);
 
-/* Finds a library of our own: beside the program, or where `make install` puts it. */
-bool dynamic_find_plugin(const char *file, char path[PATH_MAX]);
-
-/* Loads one as dynamic_load() does: from the library path, or else from there. */
+/* The same for a library of our own, which may also be where `installed_find` looks. */
 bool dynamic_load_plugin(const char *title, const char *file, const char *newest_function,
                          struct error *error);
 

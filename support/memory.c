@@ -67,6 +67,15 @@ bool reserve(void *array, size_t *capacity, size_t count, size_t size, struct er
     return true;
 }
 
+bool buffer_grow(struct buffer *buffer, size_t size, struct error *error)
+{
+    if (buffer->bytes && size <= buffer->size)
+        return true;
+    free(buffer->bytes);
+    *buffer = (struct buffer){allocate_unset(size, 1, error), size};
+    return buffer->bytes;
+}
+
 size_t physical_memory_bytes(void)
 {
     return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "support/error.h"
 
@@ -20,6 +21,15 @@ void *allocate_huge(size_t count, size_t size, struct error *error);
 /* Makes room for `count` elements in the growing array whose pointer is at `array`. New elements
  * are not zeroed. On failure the array is unchanged. */
 bool reserve(void *array, size_t *capacity, size_t count, size_t size, struct error *error);
+
+/* Scratch memory, as `allocate_unset` gives it. One starts zeroed; its owner frees `bytes`. */
+struct buffer {
+    uint8_t *bytes;
+    size_t size;
+};
+
+/* Makes it at least this large; its content is lost if it grows. */
+bool buffer_grow(struct buffer *buffer, size_t size, struct error *error);
 
 /* The machine's memory. A forecast needs `memory_limit` instead. */
 size_t physical_memory_bytes(void);

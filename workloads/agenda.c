@@ -10,7 +10,8 @@
 /* The largest that a JSON number holds exactly in every reader. */
 #define WHOLE_MAX 999999999999999.0
 
-const char *workload_choice_at(size_t position)
+/* Each workload's name, and then "all". */
+static const char *workload_choice_at(size_t position)
 {
     size_t count = 0;
     while (workloads[count])

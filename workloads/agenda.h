@@ -21,9 +21,6 @@ struct workload_flags {
 /* These fill a `struct workload_flags`. The first is for commands that take any workload. */
 extern const struct option_spec workload_choice_options[], preset_options[];
 
-/* For the `choice_at` of an option: each workload's name, and then "all". */
-const char *workload_choice_at(size_t position);
-
 /* It borrows from the flags. */
 struct agenda {
     const char *typed_flags;

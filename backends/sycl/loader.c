@@ -5,13 +5,13 @@
 
 #include "backends/gpu/environment.h"
 #include "backends/sycl/sycl.h"
-#include "support/dynamic.h"
+#include "support/installed.h"
 
 const struct sycl_plugin *sycl_load_plugin(struct error *error)
 {
     char found[PATH_MAX] = "";
     const char *path = environment_or("SWBENCH_SYCL_PLUGIN", found);
-    if (path == found ? !dynamic_find_plugin("libswbench-sycl.so", found)
+    if (path == found ? !installed_find("lib", "libswbench-sycl.so", found)
                       : strcmp(path, "none") == 0) {
         error_set(error, ERROR_UNSUPPORTED, "its plug-in is missing; `make sycl` builds that");
         return NULL;

@@ -68,7 +68,7 @@ static bool save_figure(struct plot *plot, const struct figure_kind *kind,
     return true;
 }
 
-/* Draws one kind of figure for each workload that has data for it, and counts them. */
+/* Draws one kind of figure for each dataset that has data for it, and counts them. */
 static bool draw_kind(const struct figure_kind *kind, const struct study_input *input,
                       const struct plot_options *options, size_t *drawn, struct error *error)
 {
@@ -87,7 +87,7 @@ static bool draw_kind(const struct figure_kind *kind, const struct study_input *
     return true;
 }
 
-static void print_workloads(const struct study_input *input)
+static void print_datasets(const struct study_input *input)
 {
     for (size_t i = 0; i < input->shown_count && input->study.dataset_count > 1; i++) {
         const struct dataset *dataset = input->shown[i];
@@ -135,7 +135,7 @@ static bool draw_figures(const struct study_input *input, const struct plot_opti
     fflush(stdout);
     fputs(left_out, stderr);
     study_input_cautions(input, study_print_caution, NULL);
-    print_workloads(input);
+    print_datasets(input);
     return true;
 }
 

@@ -24,7 +24,7 @@ void race_add(struct race *race, struct candidate *candidate)
     race->entrants[race->count++] = candidate;
 }
 
-double candidate_median_s(const struct candidate *candidate)
+static double candidate_median_s(const struct candidate *candidate)
 {
     return trial_wall_s(&candidate->trial).median;
 }

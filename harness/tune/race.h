@@ -31,5 +31,3 @@ bool race_measure(struct race *race, double limit_s, struct error *error);
 
 /* Whether measurement cannot tell the two apart. */
 bool candidates_tie(const struct candidate *a, const struct candidate *b);
-
-double candidate_median_s(const struct candidate *candidate);

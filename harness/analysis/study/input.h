@@ -26,7 +26,7 @@ struct study_input {
 bool study_input_read(struct study_input *input, char *const *paths, size_t path_count,
                       const struct study_options *options, struct error *error);
 
-/* The same where files without records are no error, and every workload is wanted by default. */
+/* The same where files without records are no error, and every dataset is wanted by default. */
 bool study_input_read_all(struct study_input *input, char *const *paths, size_t path_count,
                           const struct study_options *options, struct error *error);
 

@@ -142,8 +142,10 @@ static struct efficiency reduced_efficiency(const struct entry *entry,
                                .reduced = record};
 }
 
-double pennycook_metric(const struct efficiency *efficiencies, size_t count,
-                        enum efficiency_kind kind)
+/* The harmonic mean of those that are not missing: 0 if any is 0, and otherwise NAN if any is, or
+ * if there are none. */
+static double pennycook_metric(const struct efficiency *efficiencies, size_t count,
+                               enum efficiency_kind kind)
 {
     double sum_of_inverses = 0, known = 0;
     for (size_t i = 0; i < count; i++) {

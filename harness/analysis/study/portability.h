@@ -49,8 +49,3 @@ struct portability {
 bool portability_measure(struct portability *portability, const struct dataset *dataset,
                          struct error *error);
 void portability_free(struct portability *portability);
-
-/* The harmonic mean of those that are not missing: 0 if any is 0, and otherwise NAN if any is, or
- * if there are none. */
-double pennycook_metric(const struct efficiency *efficiencies, size_t count,
-                        enum efficiency_kind kind);

@@ -78,7 +78,7 @@ struct platform {
 };
 
 struct dataset {
-    int number;                  /* from 1; users know it as a workload's number */
+    int number;                  /* from 1; --workload takes it */
     char title[STUDY_NAME_SIZE]; /* in words */
     const struct workload *workload;
     const char *unit;

@@ -184,7 +184,7 @@ static bool judge(struct comparison *comparison, const struct results *base,
     return true;
 }
 
-static bool have_common_workload(const struct results *base, const struct results *new)
+static bool have_common_task(const struct results *base, const struct results *new)
 {
     for (size_t i = 0; i < base->record_count; i++)
         for (size_t j = 0; j < new->record_count; j++)
@@ -206,11 +206,11 @@ static bool check_overlap(const struct comparison *comparison, const struct resu
     const char *cause = "no backend, device and settings are the same on both sides";
     if (base->record_count == 0 || new->record_count == 0)
         cause = base->record_count ? "NEW has no records" : "BASE has no records";
-    else if (!comparison->rules.follows[METRIC_RATE] && have_common_workload(base, new))
+    else if (!comparison->rules.follows[METRIC_RATE] && have_common_task(base, new))
         cause = "no configuration has that metric on both sides";
     else if (have_pair)
         cause = "no configuration ran on both sides";
-    else if (!have_common_workload(base, new))
+    else if (!have_common_task(base, new))
         cause = "the workloads differ (in their inputs or options)";
     return fail_input(error, "nothing in common to compare: %s", cause);
 }

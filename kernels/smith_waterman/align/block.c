@@ -9,17 +9,6 @@ enum {
     PADDING_SCORE = -1 /* of the rows below the last, so that none of them has the best G */
 };
 
-/* What the array held is lost. */
-static bool make_room(struct lane_array *array, size_t bytes, struct error *error)
-{
-    if (bytes <= array->capacity)
-        return true;
-    free(array->lanes);
-    array->lanes = allocate_unset(bytes, 1, error);
-    array->capacity = array->lanes ? bytes : 0;
-    return array->lanes;
-}
-
 INLINE void write_profile(const struct filler *filler, struct sequence query, size_t segment_rows,
                           enum width width)
 {
@@ -28,7 +17,7 @@ INLINE void write_profile(const struct filler *filler, struct sequence query, si
         padding[letter] = PADDING_SCORE;
     const size_t lanes = filler->kernel->vector_bytes / width;
     const size_t letters = (size_t)filler->scoring->letter_count;
-    uint8_t *profile = filler->profile.lanes;
+    uint8_t *profile = filler->profile.bytes;
     for (size_t r = 0; r < segment_rows; r++) {
         const int32_t *scores[LANES_MAX];
         for (size_t lane = 0, i = r; lane < lanes; lane++, i += segment_rows)
@@ -48,7 +37,7 @@ static bool build_profile(struct filler *filler, struct sequence query, size_t s
     if (filler->profiled.residues == query.residues && filler->profiled.length == query.length)
         return true;
     const size_t vectors = (size_t)filler->scoring->letter_count * segment_rows;
-    if (!make_room(&filler->profile, vectors * filler->kernel->vector_bytes, error))
+    if (!buffer_grow(&filler->profile, vectors * filler->kernel->vector_bytes, error))
         return false;
     if (filler->width == WIDTH_16)
         write_profile(filler, query, segment_rows, WIDTH_16);
@@ -110,7 +99,7 @@ bool block_fill(struct filler *filler, const struct block *block, bool keeps_cel
     const size_t column_size = (segment_rows + 1) * SLOT_COUNT * filler->kernel->vector_bytes;
     const size_t column_step = keeps_cells ? column_size : 0;
     if (!build_profile(filler, block->query, segment_rows, error) ||
-        !make_room(&filler->columns, column_size + columns * column_step, error))
+        !buffer_grow(&filler->columns, column_size + columns * column_step, error))
         return false;
 
     filler->sweep = (struct sweep){
@@ -122,8 +111,8 @@ bool block_fill(struct filler *filler, const struct block *block, bool keeps_cel
         .gap_open = filler->scoring->gap_open,
         .gap_extend = filler->scoring->gap_extend,
         .floor = filler->floor,
-        .profile = filler->profile.lanes,
-        .columns = filler->columns.lanes,
+        .profile = filler->profile.bytes,
+        .columns = filler->columns.bytes,
         .column_step = column_step,
         .top = block->top,
         .bottom = block->bottom,
@@ -171,6 +160,6 @@ struct cell block_find_best(const struct filler *filler, int32_t best)
 
 void filler_free(struct filler *filler)
 {
-    free(filler->profile.lanes);
-    free(filler->columns.lanes);
+    free(filler->profile.bytes);
+    free(filler->columns.bytes);
 }

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "kernels/smith_waterman/align/sweep.h"
+#include "support/memory.h"
 #include "workloads/smith_waterman/scoring.h"
 
 struct block {
@@ -31,10 +32,7 @@ struct filler {
     enum width width; /* of a lane: 16 or 32 bits */
     int32_t floor;
     struct sequence profiled; /* the rows that the profile is for */
-    struct lane_array {
-        uint8_t *lanes;
-        size_t capacity;
-    } profile, columns;
+    struct buffer profile, columns;
     struct sweep sweep; /* the last block's */
 };
 

@@ -7,15 +7,6 @@
 #include "support/basics.h"
 #include "support/memory.h"
 
-bool buffer_grow(struct buffer *buffer, size_t size, struct error *error)
-{
-    if (buffer->bytes && size <= buffer->size)
-        return true;
-    free(buffer->bytes);
-    *buffer = (struct buffer){allocate_aligned(size, 1, error), size};
-    return buffer->bytes != NULL;
-}
-
 static bool prepare_pair(struct pass *pass, struct pair_query *pair, struct buffer *profile,
                          enum width width, struct error *error)
 {

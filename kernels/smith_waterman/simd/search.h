@@ -3,19 +3,12 @@
 #pragma once
 
 #include "kernels/smith_waterman/simd/pieces.h"
+#include "support/memory.h"
 
 enum {
     /* For longer queries a batch's edges outgrow every cache, and pairs are no slower. */
     BATCH_ROWS_MAX = 1 << 17
 };
-
-/* Aligned memory that grows, and keeps nothing when it does. */
-struct buffer {
-    uint8_t *bytes;
-    size_t size;
-};
-
-bool buffer_grow(struct buffer *buffer, size_t size, struct error *error);
 
 struct pass;
 
