@@ -220,6 +220,21 @@ static void scores_that_could_overflow_are_refused(void **state)
     spec.query_lengths = (const long[]){SCORE_MAX / SCORING_COST_MAX + 1};
     assert_false(search_build(&search, &spec, &error));
     assert_non_null(strstr(error.message, "could pass the limit"));
+
+    spec.database_size = 1; /* no alignment is longer than the subject */
+    search = build(&spec);
+    search_free(&search);
+}
+
+/* The library does this for every query, and for every alignment. */
+static void an_ordinary_query_is_accepted_without_a_look_at_the_subjects(void **state)
+{
+    (void)state;
+    struct search search = build(&SMALL), blind = search;
+    struct error error;
+    blind.database.entries = NULL;
+    assert_ok(search_accept_queries(&blind, &error), error);
+    search_free(&search);
 }
 
 int main(void)
@@ -236,6 +251,7 @@ int main(void)
         cmocka_unit_test(relatives_score_between_chance_and_the_copy),
         cmocka_unit_test(both_strands_add_the_reverse_complement_and_its_cells),
         cmocka_unit_test(scores_that_could_overflow_are_refused),
+        cmocka_unit_test(an_ordinary_query_is_accepted_without_a_look_at_the_subjects),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

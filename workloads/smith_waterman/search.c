@@ -86,12 +86,15 @@ static bool build_reverse_queries(struct search *search, struct error *error)
     return true;
 }
 
+/* The subjects are many, so they are looked at only for a query that is long enough to matter. */
 static bool check_score_limit(const struct search *search, struct error *error)
 {
-    const size_t longest_query = sequence_set_longest(&search->queries);
-    const size_t longest_subject = sequence_set_longest(&search->database);
-    const size_t pairs = MIN(longest_query, longest_subject);
     const int32_t highest = scoring_range(&search->scoring).highest;
+    size_t pairs = sequence_set_longest(&search->queries);
+    if ((uint64_t)pairs * (uint64_t)highest <= SCORE_MAX)
+        return true;
+    const size_t longest_subject = sequence_set_longest(&search->database);
+    pairs = MIN(pairs, longest_subject);
     if ((uint64_t)pairs * (uint64_t)highest > SCORE_MAX)
         return fail_input(error,
                           "%zu aligned residues at up to %d each could pass the limit of %d for a "
