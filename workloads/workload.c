@@ -16,6 +16,22 @@ const struct workload *workload_named(const char *name)
     return &general_workload;
 }
 
+static int by_value(const void *left, const void *right)
+{
+    return COMPARE(*(const long *)left, *(const long *)right);
+}
+
+struct number_list problem_sizes(const struct problem_options *common,
+                                 const struct number_list *usual)
+{
+    struct number_list all = common->sizes.count ? common->sizes : *usual, sizes = {0};
+    qsort(all.values, all.count, sizeof *all.values, by_value);
+    for (size_t i = 0; i < all.count; i++)
+        if (i == 0 || all.values[i] != all.values[i - 1])
+            sizes.values[sizes.count++] = all.values[i];
+    return sizes;
+}
+
 struct input *input_add(struct input **inputs, const struct workload *workload, void *data,
                         size_t task_count, struct error *error)
 {

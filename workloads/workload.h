@@ -134,6 +134,10 @@ extern const struct workload general_workload;
 /* No name is the default workload, and one that this build lacks is the general one. */
 const struct workload *workload_named(const char *name);
 
+/* The sizes that were chosen, or else the usual ones: rising, and each once. */
+struct number_list problem_sizes(const struct problem_options *common,
+                                 const struct number_list *usual);
+
 /* Appends an input with room for its tasks, which owns `data` whether or not this succeeds. */
 struct input *input_add(struct input **inputs, const struct workload *workload, void *data,
                         size_t task_count, struct error *error);

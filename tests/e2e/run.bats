@@ -125,6 +125,13 @@ plan() {
     equals "$(ls)" ''
 }
 
+@test "a preset's sizes run once each, the smallest first" {
+    jq -n '{size: [500, 300, 500]} as $sizes | {preset_version: 2, workloads: {
+        bfs: ($sizes + {problem: "uniform"}), clean: $sizes, md: ($sizes + {problem: "lists"})}}' >p.json
+    equals "$(plan --preset p.json --workload bfs,clean,md --backend scalar | cut -f 9 | xargs)" \
+        '300 500 300 500 300 500'
+}
+
 @test "a preset may name a backend that the build lacks" {
     echo '{"preset_version": 1, "sweep": {"backend": ["unbuilt", "faulty"], "work_group": [64, "auto"]}}' >p.json
     equals "$(plan --preset p.json "${SMALL[@]}" | cut -f 1,4 | xargs)" 'faulty 64 faulty auto'

@@ -128,11 +128,6 @@ static bool add_generated(const char *problem, long size, long seed, long source
     return true;
 }
 
-static int by_value(const void *a, const void *b)
-{
-    return COMPARE(*(const long *)a, *(const long *)b);
-}
-
 static bool add_problems(const struct problem_options *common, const struct bfs_options *options,
                          struct input **inputs, struct error *error)
 {
@@ -140,8 +135,7 @@ static bool add_problems(const struct problem_options *common, const struct bfs_
     if (options->format || options->is_undirected)
         return fail_input(error, "--graph-format and --undirected are for a file: give --graph");
     const struct text_list *problems = &common->problems;
-    struct number_list sizes = common->sizes.count ? common->sizes : study_sizes;
-    qsort(sizes.values, sizes.count, sizeof *sizes.values, by_value);
+    const struct number_list sizes = problem_sizes(common, &study_sizes);
     for (size_t p = 0; p < problems->count; p++)
         if (!generator_check_size(problems->values[p], (uint64_t)sizes.values[sizes.count - 1],
                                   error)) {

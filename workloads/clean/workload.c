@@ -147,16 +147,6 @@ static bool add_generated(struct input **inputs, const struct clean_options *opt
            finish_input(input, options, seed, error);
 }
 
-/* 0 if there is none. */
-static long next_size(const struct number_list *sizes, long above)
-{
-    long next = 0;
-    for (size_t i = 0; i < sizes->count; i++)
-        if (sizes->values[i] > above && (next == 0 || sizes->values[i] < next))
-            next = sizes->values[i];
-    return next;
-}
-
 static bool build(const struct problem_options *common, const void *given, struct input **inputs,
                   struct error *error)
 {
@@ -167,12 +157,12 @@ static bool build(const struct problem_options *common, const void *given, struc
         return add_files(inputs, options, error);
 
     static const struct number_list usual = {{1024}, 1};
-    const struct number_list *sizes = common->sizes.count ? &common->sizes : &usual;
-    for (size_t i = 0; i < sizes->count; i++)
-        if (!image_check_size((uint64_t)sizes->values[i], (uint64_t)sizes->values[i], error))
+    const struct number_list sizes = problem_sizes(common, &usual);
+    for (size_t i = 0; i < sizes.count; i++)
+        if (!image_check_size((uint64_t)sizes.values[i], (uint64_t)sizes.values[i], error))
             return about("--size", false, error);
-    for (long side = 0; (side = next_size(sizes, side));)
-        if (!add_generated(inputs, options, side, common->seed, error))
+    for (size_t i = 0; i < sizes.count; i++)
+        if (!add_generated(inputs, options, sizes.values[i], common->seed, error))
             return false;
     return true;
 }

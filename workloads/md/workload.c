@@ -176,11 +176,6 @@ static bool add_crystals(struct input **inputs, const struct md_options *options
     return true;
 }
 
-static int by_value(const void *left, const void *right)
-{
-    return COMPARE(*(const long *)left, *(const long *)right);
-}
-
 static bool add_problems(struct input **inputs, const struct problem_options *common,
                          const struct md_options *options, struct simulation settings,
                          struct error *error)
@@ -191,9 +186,8 @@ static bool add_problems(struct input **inputs, const struct problem_options *co
     if (!has_lists && !has_all_pairs)
         return fail_input(error, "--cutoff %s contradicts --problem %s", options->cutoff,
                           common->problems.values[0]);
-    struct number_list sizes =
-        common->sizes.count ? common->sizes : (struct number_list){{USUAL_PARTICLES}, 1};
-    qsort(sizes.values, sizes.count, sizeof *sizes.values, by_value);
+    const struct number_list sizes =
+        problem_sizes(common, &(struct number_list){{USUAL_PARTICLES}, 1});
     if (!system_check_count(sizes.values[0], error) ||
         !system_check_count(sizes.values[sizes.count - 1], error))
         return false;
