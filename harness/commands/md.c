@@ -24,7 +24,7 @@ static bool check_output(const struct command_options *options, const struct age
     const char *path = options->path;
     if (is_standard_output(path))
         return fail_input(error, "the table goes to standard output; name a file with -o");
-    if (agenda_reads(agenda, path))
+    if (agenda_reads(agenda, path) || is_same_file(path, options->solve.tuning_path))
         return fail_input(error, "%s is an input; name another file with -o", path);
     if (!save_check_regular(path, error))
         return false;

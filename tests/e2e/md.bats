@@ -59,6 +59,11 @@ pair() {
     refuses '32 particles: the cut-off of 2.5 is over half' generate --workload md --problem lists --size 32
 }
 
+@test 'the trajectory does not replace the tuning file' {
+    touch t.json
+    refuses 't.json is an input' md --tuning t.json -o t.json --force
+}
+
 @test 'each temperature gets a file of its own' {
     crystal 108 --temperature 0.5,2 --part particles -o .
     for temperature in 0.5 2; do
