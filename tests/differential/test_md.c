@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/gpu/compute.h"
 #include "kernels/md/solvers.h"
 #include "support/random.h"
 #include "tests/support/devices.h"
@@ -23,7 +24,7 @@ static bool is_gpu(const struct test_device *device)
 
 static bool has_doubles(const struct test_device *device)
 {
-    return strcmp(device->backend->name, "webgpu") != 0;
+    return !is_gpu(device) || (device->info.features & FEATURE_FP64);
 }
 
 static bool compiles_slowly(const struct test_device *device)

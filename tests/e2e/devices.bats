@@ -13,6 +13,17 @@ load common
     holds devices.json 'all(.counters[], .backends[].devices[].energy; .available == (.reason == null))'
 }
 
+# The differential suites leave out what a device does not claim, so a lost claim shows only here.
+@test "PoCL and lavapipe have 16-bit lanes and double precision" {
+    for backend in opencl vulkan; do
+        swbench devices --backend $backend --json >devices.json
+        holds devices.json 'any(.backends[].devices[] | select(.is_software).kernels[]; .name == "int16" and .available)'
+        # These lanes are refused after the precision has been accepted, and nothing is compiled.
+        run ! swbench md --float 64 --lanes 3 --backend $backend --device cpu
+        contains "$output" '3 lanes'
+    done
+}
+
 @test "the listing shows the chosen backends with their kernels" {
     run -0 swbench devices --backend simd
     equals "${lines[0]}" simd

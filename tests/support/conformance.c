@@ -230,11 +230,11 @@ static void compute_atomics_lose_nothing(void **state)
                        (struct view[]){at(&f->a, 0), at(&f->b, 0)}, &lowest);
     run(f);
 
-    const int32_t *totals = (const int32_t *)read_words(f, at(&f->a, 0), 6);
+    const int32_t *totals = (const int32_t *)read_words(f, at(&f->a, 0), 7);
     assert_int_equal(totals[0], WORDS * (WORDS - 1) / 2 + WORDS * lowest);
     assert_int_equal(totals[1], lowest);
     assert_int_equal(totals[2], lowest + WORDS - 1);
-    if (strcmp(f->backend->name, "webgpu") != 0) /* its dialect has no swap */
+    if (!totals[6]) /* the dialect has a swap */
         assert_in_range(totals[3], 1, WORDS);
     assert_int_equal(totals[4], totals[3]); /* exactly one swap took place */
     assert_int_equal(totals[5], 0x1f);      /* four bits have five counts */

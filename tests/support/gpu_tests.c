@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/gpu/compute.h"
 #include "support/basics.h"
 #include "support/memory.h"
 #include "support/random.h"
@@ -75,10 +76,9 @@ static struct case_totals check_inputs(const struct case_target *target, const c
     return totals;
 }
 
-/* WebGPU has no 16-bit lanes. */
 static bool has_narrow_kernels(const struct fixture *fixture)
 {
-    return strcmp(fixture->target.backend->name, "webgpu") != 0;
+    return fixture->list.devices[0].features & FEATURE_INT16;
 }
 
 /* Every kernel that the device has. Few rows keep a CPU driver's compiler quick. */
