@@ -1,5 +1,6 @@
 #!/bin/bash
-# Fails on an include that points the wrong way, and on a workload's name where none belongs.
+# Fails on an include that points the wrong way, and on a workload's or a backend's name where none
+# belongs.
 # docs/architecture.md draws the layers. Run it in the root of the tree.
 set -euo pipefail
 
@@ -55,7 +56,14 @@ check_names() {
     done
 }
 
-findings=$(check_includes && check_names)
+# Help texts and vendors' variables may mention a backend, but no code may single one out.
+check_backends() {
+    grep -oP '&\K\w+(?=_backend)' backends/registry.c | sed 's/.*/"&"|\\b&_backend\\b/' |
+        { grep -rnEf - --include='*.[ch]' harness || true; } |
+        awk -F : '{ printf "%s:%d: the harness singles out a backend\n", $1, $2 }'
+}
+
+findings=$(check_includes && check_names && check_backends)
 [[ -z $findings ]] || {
     echo "$findings" >&2
     exit 1

@@ -13,7 +13,7 @@ finds() {
     mv before "$1"
 }
 
-@test "an include that points the wrong way is found, and a workload's name in the harness" {
+@test "an include that points the wrong way is found, and a workload's or a backend's name in the harness" {
     cp -r "$ROOT"/{harness,library,kernels,backends,workloads,support} .
     "$ROOT/scripts/check-layers.sh"
     finds support/json.c '#include "workloads/workload.h"' 'points upwards'
@@ -27,4 +27,6 @@ finds() {
     finds harness/sweep/plan.c 'const char *name = "Smith-Waterman";' 'speaks of smith_waterman'
     finds harness/sweep/plan.c 'double best_gcups;' 'speaks of smith_waterman'
     finds harness/commands/smith_waterman/sam.c 'const char *name = "bfs";' 'speaks of bfs'
+    finds harness/sweep/plan.c 'bool slow = strcmp(name, "webgpu") == 0;' 'singles out a backend'
+    finds harness/sweep/plan.c 'const void *slow = &fpga_backend;' 'singles out a backend'
 }
