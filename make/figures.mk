@@ -1,5 +1,5 @@
-# The gnuplot scripts, and the style sheet and scripts of the HTML report.
-ASSETS += $(wildcard plots/*.gp harness/present/report/*.css harness/present/report/*.js)
+# The gnuplot scripts, and the style sheets and scripts of the HTML report.
+ASSETS += $(wildcard plots/*.gp harness/present/*.css harness/present/report/*.css harness/present/report/*.js)
 
 .PHONY: study figures test-browser test-latex lint-scripts
 

@@ -23,7 +23,8 @@ static void begin(FILE *file, const char *title)
           "<link rel=\"icon\" href=\"data:,\">\n",
           file);
     write_element(file, "<title>", title, "</title>\n");
-    fprintf(file, "<style>\n%s</style>\n</head>\n<body>\n",
+    fprintf(file, "<style>\n%s%s</style>\n</head>\n<body>\n",
+            asset_find("harness/present/theme.css")->data,
             asset_find("harness/present/report/page.css")->data);
     write_element(file, "<h1>", title, "</h1>\n<nav></nav>\n");
 }
