@@ -109,8 +109,9 @@ do for [p = 1:panels] {
         set for [i = 0:40:ceil(most(17, text_width(sprintf("%d", X_max), 7) + 5) / doubling_width)] \
             xtics add (2.**i)
     } else {
-        set for [i = 0:12] for [m in doubling_width < 14 ? "1" : doubling_width < 21 ? "1 3" : "1 2 5"] \
-            xtics add (tic_text(m * 10.**i) m * 10.**i)
+        multiples = x_span * x_padding**2 < 5 ? "1 1.5 2 3 5 7" \
+            : doubling_width < 14 ? "1" : doubling_width < 21 ? "1 3" : "1 2 5"
+        set for [i = 0:12] for [m in multiples] xtics add (tic_text(m * 10.**i) m * 10.**i)
     }
 
     left = margin + cell_width * ((p - 1) % columns)

@@ -19,7 +19,6 @@ from chromium import start_browser
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BUILD", ROOT / "build"))
 AWKWARD = "a_b \"e\" 'f' <i>&amp; 5%s </script> {é}"
-FIGURE_COUNT = 12  # in the report of the made-up results
 PHONE, LAPTOP, DESK = 390, 1280, 1920
 SCREEN_HEIGHT = 800
 
@@ -28,11 +27,29 @@ def output_of(*command):
     return subprocess.run(command, check=True, text=True, stdout=subprocess.PIPE).stdout
 
 
-def made_up_results():
-    """Two machines with long names. One GPU crashed, and one CPU's name looks like markup."""
-    results = json.loads(output_of(
-        "jq", "-n", "--argjson", "machines", "2", "--argjson", "queries", "2",
+def made_up_results(queries):
+    return json.loads(output_of(
+        "jq", "-n", "--argjson", "machines", "2", "--argjson", "queries", str(queries),
         "-f", ROOT / "tests/support/made-up-results.jq"))
+
+
+def usual_results():
+    """Names as long as real ones, and CPUs that ran different numbers of threads."""
+    results = made_up_results(4)
+    for number, run in enumerate(results["runs"]):
+        run["host"]["cpu"] = f"Made-Up Processor {number}"
+    for record in results["records"]:
+        kind = "Example Graphics" if record["device"]["type"] == "gpu" else "Made-Up Processor"
+        record["device"]["name"] = f"{kind} {record['run'][-1]}"
+    results["records"] = [record for record in results["records"]
+                          if record.get("work_group", 256) == 256
+                          and (record["run"] == "run-0" or record.get("threads", 1) <= 2)]
+    return results
+
+
+def awkward_results():
+    """Two machines with long names. One GPU crashed, and one CPU's name looks like markup."""
+    results = made_up_results(2)
     results["runs"][0]["host"]["cpu"] = AWKWARD
     for record in results["records"]:
         if record["device"]["id"] == "gpu-1":
@@ -46,10 +63,13 @@ class Page(unittest.TestCase):
         # Not under /tmp: Ubuntu's Chromium is a snap, which has one of its own.
         cls.folder = Path(tempfile.mkdtemp(dir=BUILD))
         cls.addClassCleanup(shutil.rmtree, cls.folder)
-        (cls.folder / "made-up.json").write_text(json.dumps(made_up_results()))
-        for name, files in (("made-up", [cls.folder / "made-up.json"]),
-                            ("published", sorted(ROOT.glob("results/*/paper.json")))):
-            output_of(BUILD / "swbench", "report", *files, "-o", cls.folder / f"{name}.html")
+        for name, results in (("made-up", awkward_results()), ("usual", usual_results())):
+            path = cls.folder / f"{name}.json"
+            path.write_text(json.dumps(results))
+            output_of(BUILD / "swbench", "report", path, "-o", path.with_suffix(".html"))
+        paths = output_of(BUILD / "swbench", "plot", cls.folder / "made-up.json",
+                          "-o", cls.folder / "all")
+        cls.figure_count = len(paths.splitlines())
         cls.browser = start_browser(cls.folder, "disable-gpu")
         cls.addClassCleanup(cls.browser.quit)
 
@@ -94,19 +114,19 @@ class Page(unittest.TestCase):
         self.assertEqual(self.ask("all('i').length"), 0)
         self.assertEqual(self.ask("performance.getEntriesByType('resource').length"), 0)
         loaded = self.ask("shown('img').filter((image) => image.naturalWidth).length")
-        self.assertEqual(loaded, FIGURE_COUNT)
+        self.assertEqual(loaded, self.figure_count)
         self.assertEqual(self.ask("all('nav a').map((a) => all(a.hash)[0].textContent)"), [
             "Findings", "Figures", "Tables", "Failures and skips", "Machines", "Method"])
 
     def test_the_first_screen_has_the_winner_the_lead_and_the_ranks(self):
         for width, parts in ((LAPTOP, ".headline, .caution, table"), (PHONE, ".headline")):
-            self.open("published", width)
+            self.open("usual", width)
             text = self.ask("all(arguments[0]).filter((e) => e.getBoundingClientRect().bottom"
                             " < innerHeight).map((e) => e.innerText).join()", parts)
-            self.assertRegex(text, r"Fastest: NVIDIA H100.*Runner-up: .*The lead is [\d.]+×")
+            self.assertRegex(text, r"Fastest: Example Graphics 0.*Runner-up: .*The lead is [\d.]+×")
             if width == LAPTOP:
                 self.assertIn("different numbers of threads", text)
-                self.assertRegex(text, r"(?s)1\tNVIDIA.*\n2\t.*\n3\t")
+                self.assertRegex(text, r"(?s)1\tExample.*\n2\t.*\n3\t")
 
     def test_columns_sort_with_empty_cells_last(self):
         self.open("made-up")
@@ -155,7 +175,7 @@ class Page(unittest.TestCase):
     def test_type_in_figures_can_be_read_on_a_phone(self):
         self.open("made-up", PHONE)
         images = self.ask("shown('img').map((image) => [decodeURIComponent(image.src), image.width])")
-        self.assertEqual(len(images), FIGURE_COUNT)
+        self.assertEqual(len(images), self.figure_count)
         for svg, width in images:
             scale = width / float(re.search(r'viewBox="0 0 ([\d.]+)', svg)[1])
             smallest = min(map(float, re.findall(r'font-size="([\d.]+)"', svg)))
@@ -174,7 +194,7 @@ class Page(unittest.TestCase):
             with self.subTest(width=width, scheme=scheme):
                 self.open("made-up", width, scheme)
                 self.assertEqual(self.ask("getComputedStyle(document.body).backgroundColor"), colour)
-                self.assertEqual(self.ask(corners), [colour] * FIGURE_COUNT)
+                self.assertEqual(self.ask(corners), [colour] * self.figure_count)
 
     def test_a_figure_is_saved_as_plot_draws_it_even_from_a_dark_phone(self):
         self.open("made-up", PHONE, "dark")
@@ -189,7 +209,7 @@ class Page(unittest.TestCase):
         self.assertGreater(len(png), 50_000)  # a blank one is a third of that
 
     def test_print_has_every_table_whole_and_strands_no_heading(self):
-        self.open("published", scheme="dark")
+        self.open("usual", scheme="dark")
         headings = self.ask("all('h2, h3, summary').map((heading) => heading.textContent)")
         last_cells = self.ask("all('tr > :last-child').map((cell) => cell.textContent)")
         pdf = self.folder / "page.pdf"
@@ -199,7 +219,9 @@ class Page(unittest.TestCase):
 
         printed = "".join(text.split())
         self.assertEqual([c for c in last_cells if "".join(c.split()) not in printed], [])
-        for page in text.split("\f")[:-1]:
+        pages = text.split("\f")[:-1]
+        self.assertGreater(sum("work-group 256" in page for page in pages), 1)
+        for page in pages:
             last_line = page.splitlines()[-1]
             self.assertNotIn(last_line, headings)
             if "work-group 256" in page:  # the long table's header is on each of its pages

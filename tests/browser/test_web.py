@@ -199,7 +199,9 @@ class Page(unittest.TestCase):
                    page.as_uri())
         self.start(*range(100))
         self.assertEqual({record["reason"] for record in self.finish()["records"]}, {"so far"})
-        self.assertIn("NVIDIA H100", self.text("rows"))
+        published = {record["device"]["name"] for path in ROOT.glob("results/*/*.json")
+                     for record in json.loads(path.read_text())["records"]}
+        self.assertTrue(any(name in self.text("rows") for name in published))
 
     def test_a_browser_without_webgpu_is_told(self):
         self.visit("delete Navigator.prototype.gpu;")

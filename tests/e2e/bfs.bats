@@ -82,9 +82,9 @@ levels() {
 }
 
 @test 'the report shows kernel time and total time by size and API' {
-    jq '.records |= map(select(.problem == "uniform" and .backend == "vulkan" and .size >= 1e6) |
-        .samples = {kernel_s: [(.size / 1e6 | floor) / 1000], wall_s: [(.size / 1e6 | floor) / 200]})' \
-        "$ROOT/results/nvidia-h100/bfs.json" >r.json
+    swbench run --workload bfs --problem uniform --size 100,1600 --backend scalar --repeats 1 -o run.json
+    jq '.records[] |= . + {backend: "vulkan", samples: {kernel_s: [.size / 1e5], wall_s: [.size / 2e4]}}' \
+        run.json >r.json
     swbench plot r.json --figure time-by-size --keep-data -o .
     equals "$(grep -v '^#' time-by-size.dat | cut -f 3 | xargs)" '5 80 1 16'
     swbench report r.json -o r.html

@@ -157,11 +157,12 @@ Other GPU,vulkan,7'
     jq '.runs[].host.cpu = .records[0].device.name' odd.json >in.json
     contains "$(swbench export --format latex in.json)" 'A\_1 \& 5\% \textbackslash{}x -{}-{[}U+4E2D{]}'
 
-    jq '.records |= map(select(.query_length == 144)
+    jq -n --argjson machines 1 --argjson queries 1 -f "$ROOT/tests/support/made-up-results.jq" >all.json
+    jq '.runs[0].workload += {seed: 1, query_file: null, database_file: null}
+        | .records |= map(select(.device.type == "gpu" and .work_group == 64)
         | .gcups = (if .backend == "vulkan" then {median: 5000, low: 4900, high: 5050}
             else {median: 1000, low: 1000, high: 1000} end)
-        | select(.kernel == "portable" and (.backend == "vulkan" or .backend == "opencl")))' \
-        "$ROOT/results/nvidia-h100/paper.json" >in.json
+        | select(.kernel == "portable"))' all.json >in.json
     run --separate-stderr -0 swbench export --format latex in.json
     contains "$output" $'vulkan & portable & 5,000 & 4,900--5,050 & 100\\% \\\\\n    opencl & portable & 1,000 & -- & 20.0\\% \\\\\n    \\bottomrule'
     contains "$output" 'The data are generated, from seed 1.'

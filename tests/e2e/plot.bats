@@ -123,7 +123,8 @@ rows() {
 }
 
 @test "a legend's text ends before the next key" {
-    swbench plot "$ROOT/results/amd-epyc/quick.json" -o out --figure apis --keep-data
+    made_up 1 2 '.records |= map(select(.device.is_software))' >in.json
+    swbench plot in.json -o out --figure apis --keep-data
     # The text starts 26 points in, and "opencl on the CPU" is 74 wide in DejaVu Sans.
     equals "$(cd out && gnuplot apis.gp -e 'print key_x[2] - key_x[1] > 26 + 74 + 6' 2>&1)" 1
 }
@@ -154,7 +155,9 @@ rows() {
 }
 
 @test "bars that differ 40-fold, kernels and times are linear from zero" {
-    swbench plot "$ROOT"/results/*/paper.json -o out --figure best,time
+    made_up 1 1 '.records |= map(select(.device.type == "gpu" or .backend == "simd"))
+        | (.records[] | select(.backend == "simd").gcups[]) /= 7' >in.json
+    swbench plot in.json -o out --figure best,time
     made_up 1 1 '(.records[] | select(.backend == "simd").gcups[]) /= 1000' >in.json
     swbench plot in.json -o out --figure kernels --keep-data
     for figure in best time kernels; do
@@ -168,6 +171,15 @@ rows() {
     made_up 1 2 '.records[].query_length |= (if . == 144 then 64 else 128 end)' >in.json
     swbench plot in.json -o out --figure query-length --device gpu
     svg_text out/query-length.svg | grep -qx '\s*128'
+}
+
+@test "a narrow range of sizes has at least two marks" {
+    for sizes in '144 288' '350 360' '2100 4300' '260 790'; do
+        made_up 1 2 ".records[].query_length |= (if . == 144 then ${sizes/ / else } end)" >in.json
+        swbench plot in.json -o out --figure query-length --device gpu
+        # Of the numbers, only those under the axis are centred.
+        (($(xmllint --xpath 'count(//*[@text-anchor = "middle"][number(.) > 0])' out/query-length.svg) >= 2))
+    done
 }
 
 @test "work-groups that differ only by task or by kernel are no sweep" {

@@ -10,19 +10,22 @@ compile() {
     run -1 grep -e 'Overfull .hbox' -e 'Missing character' paper.log
 }
 
-@test "the published table and a figure fit one column of two" {
-    swbench export --format latex "$ROOT"/results/*/{paper,quick}.json >table.tex
-    swbench plot "$ROOT"/results/*/paper.json -o . --figure best --format pdf --width 229pt --bare
+@test "a table and a figure fit one column of two" {
+    named 'Example E100 80GB HBM3' >in.json
+    swbench export --format latex in.json >table.tex
+    swbench plot in.json -o . --figure best --format pdf --width 229pt --bare
     compile twocolumn '\input{table}\noindent\includegraphics{best}'
     text=$(pdftotext -layout paper.pdf -)
-    contains "$text" 'NVIDIA H100'
+    contains "$text" 'Example E100'
     [[ $text =~ opencl\ +[a-z0-9]+\ +[0-9],[0-9]{3}\ +[0-9,]+–[0-9,]+\ +[0-9.]+% ]]
     contains "$(pdfinfo best.pdf)" 'Page size:       228'
 }
 
 @test "several workloads, skips and long names fit a page" {
     made_up 2 2 >long.json
-    swbench export --format latex long.json "$ROOT/results/amd-epyc/quick.json" >table.tex
+    swbench run --workload smith-waterman,bfs --problem grid --size 100 --db-size 10 --backend scalar --repeats 1 -o own.json
+    jq '.records += [.records[0] + {backend: "simd", status: "skipped", reason: "too slow"}]' own.json >skips.json
+    swbench export --format latex long.json skips.json >table.tex
     compile onecolumn '\input{table}'
     contains "$(pdftotext paper.pdf -)" 'Table 3'
 }

@@ -139,7 +139,7 @@ static void print_caption(const struct study *study, const struct dataset *datas
 static bool print_dataset(const struct study *study, const struct dataset *dataset,
                           struct error *error)
 {
-    puts("\\begin{table}\n  \\centering\\footnotesize\\setlength{\\tabcolsep}{3pt}");
+    puts("\\begin{table}\n  \\centering\\footnotesize\\setlength{\\tabcolsep}{2.5pt}");
     print_caption(study, dataset);
     puts("  \\begin{tabular}{@{}llrrr@{}}\n    \\toprule");
     print_between("    Backend & Kernel & ", dataset->unit, " & Interval & Eff. \\\\\n");
