@@ -11,6 +11,7 @@ struct cJSON;
 
 enum {
     NAME_SIZE = 32,
+    BACKENDS_MAX = 32,
     DEVICES_MAX = 32,
     /* In place of a driver's number: all that the API's loader finds, with no change to the
      * environment and no other program run. A backend that cannot do that refuses to list. */

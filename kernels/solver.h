@@ -1,6 +1,6 @@
 /* A solver computes one workload on one family of backends. It is one table of functions, called as
  *
- *     list_kernels      load  (configure  ([reset] run | measure_ceiling)...)...  close
+ *     list_kernels      load  [foresee]  (configure  ([reset] run | measure_ceiling)...)...  close
  *
  * The harness calls all but the first only in worker processes. After ERROR_UNSUPPORTED from
  * `configure` the solver can be configured again; after any other failure, only closed. */
@@ -42,6 +42,12 @@ struct solver {
      * is what the backend opened. Both stay valid until `close`. A solver with no state has
      * neither function. */
     void *(*load)(void *device, const struct input *input, struct error *error);
+
+    /* Optional, for a caller that wants answers and not times: every task is to be run once, in
+     * order, with about these settings. The solver may compile for them all now, and may then
+     * compute an answer before it is asked for. What goes wrong is left for `configure` to report.
+     */
+    void (*foresee)(void *state, const struct settings *settings);
 
     /* Readies the solver for one of the input's tasks: all compiling happens here. Coming back to
      * earlier settings is cheap, so a sweep can interleave them. */

@@ -10,6 +10,8 @@ static bool load(struct teammate *teammate, const struct slice *slices, size_t i
         !(teammate->device =
               backend->open(teammate->driver, teammate->index, &teammate->caps, error)))
         return false;
+    if (!teammate->solver->load)
+        return true;
     if (!teammate->states[index])
         teammate->states[index] =
             teammate->solver->load(teammate->device, slices[index].input, error);

@@ -42,13 +42,18 @@ void *allocate_aligned(size_t count, size_t size, struct error *error)
     return memory ? memset(memory, 0, MAX(count, 1) * size) : NULL;
 }
 
+void prefer_huge_pages(void *memory, size_t bytes)
+{
+    if (memory && bytes >= HUGE_PAGE_BYTES) {
+        const size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+        madvise((char *)memory - lead, lead + bytes, MADV_HUGEPAGE);
+    }
+}
+
 void *allocate_huge(size_t count, size_t size, struct error *error)
 {
-    char *memory = allocate(count, size, error);
-    if (memory && count * size >= HUGE_PAGE_BYTES) {
-        const size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
-        madvise(memory - lead, lead + count * size, MADV_HUGEPAGE);
-    }
+    void *memory = allocate(count, size, error);
+    prefer_huge_pages(memory, count * size);
     return memory;
 }
 

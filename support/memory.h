@@ -17,6 +17,7 @@ void *allocate_unset(size_t count, size_t size, struct error *error);
 
 /* The same as `allocate`, for a large array that is read out of order: it asks for huge pages. */
 void *allocate_huge(size_t count, size_t size, struct error *error);
+void prefer_huge_pages(void *memory, size_t bytes);
 
 /* Makes room for `count` elements in the growing array whose pointer is at `array`. New elements
  * are not zeroed. On failure the array is unchanged. */

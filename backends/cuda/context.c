@@ -89,6 +89,7 @@ static const struct adapter adapter = {
     .read = read_buffer,
     .compose = cuda_compose,
     .build = cuda_build,
+    .builds_in_parallel = true,
     .free_program = cuda_free_program,
     .prepare = cuda_prepare,
     .free_recording = cuda_free_recording,

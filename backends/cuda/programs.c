@@ -53,7 +53,8 @@ bool cuda_build(struct compute *compute, struct compute_program *program, struct
                                         program->options, error)
                          : NULL;
     int limit;
-    const bool ok = binary && CUDA_CALL(load_module, &built->module, binary) &&
+    const bool ok = binary && CUDA_CALL(set_context, cuda->context) &&
+                    CUDA_CALL(load_module, &built->module, binary) &&
                     CUDA_CALL(get_function, &built->function, built->module, "run") &&
                     CUDA_CALL(get_limit, &limit, FUNCTION_MAX_THREADS, built->function);
     if (ok)

@@ -38,7 +38,6 @@ struct adapter {
                     struct error *error);
     bool (*build)(struct compute *compute, struct compute_program *program, struct error *error);
     void (*free_program)(struct compute *compute, void *program);
-
     /* Sets `recording->handle`, which may hold an earlier form to use again, for at least one
      * command. The handle is freed after a failure too. */
     bool (*prepare)(struct compute *compute, struct recording *recording, struct error *error);
@@ -48,6 +47,8 @@ struct adapter {
 
     /* Frees the adapter's state. */
     void (*close)(struct compute *compute);
+
+    bool builds_in_parallel; /* `build` may be called from several threads at once */
 };
 
 /* A backend's `open` ends with this, once it has set the adapter and described the device. */

@@ -82,6 +82,8 @@ struct program_spec {
     uint32_t parameter_bytes;
 };
 
+bool program_specs_equal(const struct program_spec *a, const struct program_spec *b);
+
 struct compute_program {
     struct program_spec spec;
 
@@ -102,8 +104,12 @@ struct compute_program {
 const struct compute_program *compute_build(struct compute *compute,
                                             const struct program_spec *spec, struct error *error);
 
-/* After that has failed: the largest power of two that the program's work-group may be, if its size
- * was the cause, and otherwise 0. */
+/* Builds these distinct programs side by side, so that `compute_build` finds them ready. It is
+ * left to that to report any that fail. */
+void compute_build_ahead(struct compute *compute, const struct program_spec *specs, size_t count);
+
+/* After `compute_build` has failed: the largest power of two that the program's work-group may be,
+ * if its size was the cause, and otherwise 0. */
 uint32_t compute_smaller_work_group(const struct compute *compute, const struct program_spec *spec);
 
 /* Builds with the spec's work-group, or lowers that until the driver takes it. */

@@ -35,7 +35,7 @@ bool program_load_source(struct compute_program *program, const char *more, cons
     return program_load(program, prelude, suffix, error);
 }
 
-static bool same_program(const struct program_spec *a, const struct program_spec *b)
+bool program_specs_equal(const struct program_spec *a, const struct program_spec *b)
 {
     for (size_t i = 0; i < COMPUTE_CONSTANTS_MAX; i++)
         if (a->constants[i].value != b->constants[i].value)
@@ -48,7 +48,7 @@ static struct compute_program *find_program(const struct compute *compute,
                                             const struct program_spec *spec)
 {
     struct compute_program *program = compute->programs;
-    while (program && !same_program(&program->spec, spec))
+    while (program && !program_specs_equal(&program->spec, spec))
         program = program->next;
     return program;
 }
@@ -70,19 +70,60 @@ void programs_free(struct compute *compute)
 }
 
 /* It is dumped before the driver sees it, since a compiler may crash. */
-static struct compute_program *add_program(struct compute *compute, const struct program_spec *spec,
-                                           struct error *error)
+static struct compute_program *draft_program(struct compute *compute,
+                                             const struct program_spec *spec, struct error *error)
 {
     struct compute_program *program = allocate(1, sizeof *program, error);
     if (!program)
         return NULL;
-    *program = (struct compute_program){*spec, .next = compute->programs,
-                                        .max_work_group = (uint32_t)compute->device.max_work_group};
-    if (compute->adapter->compose(compute, program, error) &&
-        dump_program(compute, program, error) && compute->adapter->build(compute, program, error))
-        return compute->programs = program;
+    *program =
+        (struct compute_program){*spec, .max_work_group = (uint32_t)compute->device.max_work_group};
+    if (compute->adapter->compose(compute, program, error) && dump_program(compute, program, error))
+        return program;
     free_program(compute, program);
     return NULL;
+}
+
+/* The device keeps the draft, or it is freed. */
+static bool build_draft(struct compute *compute, struct compute_program *draft, struct error *error)
+{
+    if (!compute->adapter->build(compute, draft, error)) {
+        free_program(compute, draft);
+        return false;
+    }
+#pragma omp critical(programs)
+    {
+        draft->next = compute->programs;
+        compute->programs = draft;
+    }
+    return true;
+}
+
+static struct compute_program *add_program(struct compute *compute, const struct program_spec *spec,
+                                           struct error *error)
+{
+    struct compute_program *draft = draft_program(compute, spec, error);
+    return draft && build_draft(compute, draft, error) ? draft : NULL;
+}
+
+void compute_build_ahead(struct compute *compute, const struct program_spec *specs, size_t count)
+{
+    if (!compute->adapter->builds_in_parallel)
+        return;
+    struct error ignored;
+    struct compute_program *drafts = NULL, *draft;
+    for (const struct program_spec *spec = specs; spec < specs + count; spec++)
+        if (!find_program(compute, spec) && (draft = draft_program(compute, spec, &ignored))) {
+            draft->next = drafts;
+            drafts = draft;
+        }
+#pragma omp parallel if (drafts && drafts->next)
+#pragma omp single
+    while ((draft = drafts)) {
+        drafts = draft->next;
+#pragma omp task firstprivate(draft) private(ignored)
+        build_draft(compute, draft, &ignored);
+    }
 }
 
 static bool check_size(uint32_t work_group, uint32_t limit, const char *whose, struct error *error)

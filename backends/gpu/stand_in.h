@@ -7,7 +7,7 @@
     {                                                                                              \
         stand_in_create_buffer, stand_in_free, stand_in_write, stand_in_read, compose, build,      \
             stand_in_free, stand_in_prepare, stand_in_free, stand_in_submit, stand_in_wait,        \
-            stand_in_close                                                                         \
+            stand_in_close, .builds_in_parallel = false                                            \
     }
 
 void *stand_in_create_buffer(struct compute *compute, size_t bytes, struct error *error);

@@ -118,6 +118,7 @@ static const struct adapter adapter = {
     .read = read_buffer,
     .compose = opencl_compose,
     .build = opencl_build,
+    .builds_in_parallel = true,
     .free_program = opencl_free_program,
     .prepare = opencl_prepare,
     .free_recording = opencl_free_recording,

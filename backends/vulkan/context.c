@@ -132,6 +132,7 @@ static const struct adapter adapter = {
     .read = vulkan_read,
     .compose = vulkan_compose,
     .build = vulkan_build,
+    .builds_in_parallel = true,
     .free_program = vulkan_free_program,
     .prepare = vulkan_prepare,
     .free_recording = vulkan_free_recording,

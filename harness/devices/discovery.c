@@ -16,6 +16,7 @@
 struct listing {
     const struct backend *backend;
     int driver, driver_count;
+    struct process process; /* that lists that driver */
     struct device_list list;
     const char *withholders[DEVICES_MAX];
     struct error error;
@@ -150,21 +151,23 @@ static void list_in_child(int socket, void *context)
     socket_send(socket, &listed, sizeof listed);
 }
 
-static bool list_driver(struct inventory *inventory, struct listing *listing, double timeout_s,
-                        struct error *error)
+static bool start_driver(struct listing *listing, struct error *error)
 {
-    struct process process;
+    memset(&listing->list, 0, sizeof listing->list);
+    return process_start(&listing->process, list_in_child, listing, error);
+}
+
+static bool finish_driver(struct inventory *inventory, struct listing *listing, double timeout_s,
+                          struct error *error)
+{
     struct error cause;
     bool listed;
-    memset(&listing->list, 0, sizeof listing->list);
-    if (!process_start(&process, list_in_child, listing, error))
-        return false;
-    if (!process_receive(&process, &listed, sizeof listed, timeout_s, &cause)) {
+    if (!process_receive(&listing->process, &listed, sizeof listed, timeout_s, &cause)) {
         error_prefix(&cause, "listing the devices of driver %d", listing->driver);
         return interrupt_check(error) &&
                add_absence(inventory, listing->backend, cause.message, error);
     }
-    process_stop(&process, 0);
+    process_stop(&listing->process, 0);
     if (!listed) {
         if (!add_absence(inventory, listing->backend, listing->error.message, error))
             return false;
@@ -178,25 +181,42 @@ static bool list_driver(struct inventory *inventory, struct listing *listing, do
     return true;
 }
 
-static bool list_backend(struct inventory *inventory, const struct backend *backend,
-                         double timeout_s, struct error *error)
+static bool finish_backend(struct inventory *inventory, struct listing *listing, double timeout_s,
+                           struct error *error)
 {
+    const struct backend *backend = listing->backend;
     if (backend->missing)
         return add_absence(inventory, backend, backend->missing, error);
-    struct listing *listing =
-        mmap(NULL, sizeof *listing, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (listing == MAP_FAILED)
-        return fail(error, "out of memory to list devices in");
-
     const size_t entries_before = inventory->device_count + inventory->absence_count;
-    bool ok = true;
-    listing->backend = backend;
-    for (; ok && listing->driver < MAX(listing->driver_count, 1); listing->driver++)
-        ok = list_driver(inventory, listing, timeout_s, error);
-    munmap(listing, sizeof *listing);
+    bool ok = finish_driver(inventory, listing, timeout_s, error);
+    while (ok && ++listing->driver < listing->driver_count)
+        ok = start_driver(listing, error) && finish_driver(inventory, listing, timeout_s, error);
 
     if (ok && inventory->device_count + inventory->absence_count == entries_before)
         return add_absence(inventory, backend, "no driver has a device", error);
+    return ok;
+}
+
+/* A driver takes a good part of a second to start, so all the backends start theirs at once. */
+static bool list_backends(struct inventory *inventory, const struct backend *const *wanted,
+                          size_t count, double timeout_s, struct error *error)
+{
+    const size_t bytes = MAX(count, 1) * sizeof(struct listing);
+    struct listing *listings =
+        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (listings == MAP_FAILED)
+        return fail(error, "out of memory to list devices in");
+
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        listings[i].backend = wanted[i];
+        ok = wanted[i]->missing || start_driver(&listings[i], error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        ok = ok && finish_backend(inventory, &listings[i], timeout_s, error);
+        process_stop(&listings[i].process, 0);
+    }
+    munmap(listings, bytes);
     return ok;
 }
 
@@ -229,12 +249,16 @@ bool inventory_discover(struct inventory *inventory, const struct text_list *nam
         if (!check_name(names->values[i], error))
             return false;
 
-    for (const struct backend *const *backend = backends; *backend; backend++)
-        if (is_wanted(names, purpose, *backend) &&
-            !list_backend(inventory, *backend, timeout_s, error)) {
-            inventory_free(inventory);
-            return false;
-        }
+    const struct backend *wanted[BACKENDS_MAX];
+    size_t count = 0;
+    for (const struct backend *const *backend = backends; *backend && count < BACKENDS_MAX;
+         backend++)
+        if (is_wanted(names, purpose, *backend))
+            wanted[count++] = *backend;
+    if (!list_backends(inventory, wanted, count, timeout_s, error)) {
+        inventory_free(inventory);
+        return false;
+    }
     names_tell_drivers_apart(inventory->devices, inventory->device_count);
     return true;
 }
@@ -253,7 +277,7 @@ bool inventory_add_stand_ins(struct inventory *inventory, const struct text_list
     for (const struct backend *const *backend = backends; *backend; backend++)
         if ((*backend)->stand_in && text_list_has(names, (*backend)->name) &&
             !inventory_has_backend(inventory, *backend) &&
-            !list_backend(inventory, (*backend)->stand_in, DISCOVERY_TIMEOUT_S, error))
+            !list_backends(inventory, &(*backend)->stand_in, 1, DISCOVERY_TIMEOUT_S, error))
             return false;
     return true;
 }

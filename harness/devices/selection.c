@@ -226,8 +226,9 @@ static unsigned merit_of(const struct target *target, const struct kernel_info *
         takes_given_tunables &= has_tunable || !(target->given_tunables >> tunable & 1);
         is_parallel |= has_tunable;
     }
-    const bool merits[] = {!kernel->unavailable[0], takes_given_tunables,
-                           device_is_accelerator(device), is_parallel, !device->info.is_software};
+    const bool merits[] = {!kernel->unavailable[0],       takes_given_tunables,
+                           device_is_accelerator(device), is_parallel,
+                           !device->info.is_software,     device->backend->is_native};
     unsigned bits = 1;
     for (size_t i = 0; i < COUNT_OF(merits); i++)
         bits = bits << 1 | merits[i];

@@ -64,7 +64,8 @@ static struct settings settings_for(const struct solving *solving, const struct 
     const struct solve_options *options = solving->request->options;
     struct settings settings = selection_settings(&options->selection, solving->kernel);
     for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++)
-        settings.tunables[tunable] = (int)options->tunables[tunable];
+        if (solving->kernel->choices[tunable][0] || solving->target->members)
+            settings.tunables[tunable] = (int)options->tunables[tunable];
     tuning_apply(&solving->tuning, solving->target, task, &settings);
     return settings;
 }
@@ -110,7 +111,8 @@ static bool check_answer(struct solving *solving, const struct task *task,
 static bool submit(struct solving *solving, const struct task *task, struct error *error)
 {
     const struct settings settings = settings_for(solving, task);
-    return worker_submit(solving->worker, &settings, task, error);
+    return (task != task->input->tasks || worker_foresee(solving->worker, &settings, error)) &&
+           worker_submit(solving->worker, &settings, task, error);
 }
 
 /* The device goes on to the next task while this one's answer is checked and taken. */

@@ -6,6 +6,7 @@
 
 struct request {
     enum request_kind {
+        REQUEST_FORESEE,
         REQUEST_CONFIGURE,
         REQUEST_RUN,
         REQUEST_COUNTERS,

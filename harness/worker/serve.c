@@ -147,10 +147,13 @@ static bool configure(struct server *server, const struct request *request, stru
 static bool answer(struct server *server, const struct request *request, struct error *error)
 {
     struct exchange *exchange = server->exchange;
-    if (!configure(server, request, error))
+    if (request->kind != REQUEST_FORESEE && !configure(server, request, error))
         return false;
 
     switch (request->kind) {
+    case REQUEST_FORESEE:
+        server->solver->foresee(server->state, &request->settings);
+        return true;
     case REQUEST_CONFIGURE:
         return true;
     case REQUEST_RUN:

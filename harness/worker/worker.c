@@ -100,6 +100,12 @@ static bool ask(struct worker *worker, enum request_kind kind, const struct sett
     return send_request(worker, kind, settings, task, error) && await_reply(worker, error);
 }
 
+bool worker_foresee(struct worker *worker, const struct settings *settings, struct error *error)
+{
+    return !worker->setup.target->solver->foresee ||
+           ask(worker, REQUEST_FORESEE, settings, NULL, error);
+}
+
 bool worker_configure(struct worker *worker, const struct settings *settings,
                       const struct task *task, struct error *error)
 {

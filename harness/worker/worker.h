@@ -40,6 +40,9 @@ void worker_destroy(struct worker *worker);
 /* Opens the device and loads the input, unless that is done. Every request below begins so. */
 bool worker_start(struct worker *worker, struct error *error);
 
+/* A solver's `foresee`, if it has one. The times of runs mean nothing after it. */
+bool worker_foresee(struct worker *worker, const struct settings *settings, struct error *error);
+
 /* Makes ready for a task, and does not run it. */
 bool worker_configure(struct worker *worker, const struct settings *settings,
                       const struct task *task, struct error *error);

@@ -71,6 +71,16 @@ scores() {
     equals "$(wc -l <simd.tsv)" 20001
 }
 
+@test "a GPU API searches many reads at once, on both strands, for the CPU's scores" {
+    swbench generate --match 2 --db-size 40 --seed 3 >genes.fa
+    swbench generate --match 2 --part queries --query-length 30,31,45,64,65,90,100 >reads.fa
+    local files=(--query reads.fa --db genes.fa --match 2 --both-strands --all)
+    swbench search "${files[@]}" --backend scalar >expected.tsv
+    run -0 --separate-stderr swbench search "${files[@]}" --backend vulkan --groups 4 --verbose
+    equals "$output" "$(<expected.tsv)"
+    [[ $stderr != *'4 groups'* ]]
+}
+
 @test "the chosen backend, kernel and tunables are the ones that run" {
     run --separate-stderr -0 swbench search --query q.fa --db db.fa -v --backend simd \
         --kernel portable --threads 3

@@ -61,8 +61,13 @@ static bool build(struct compute *compute, struct compute_program *program, stru
     (void)compute;
     if (null_gpu.program_work_group)
         program->max_work_group = null_gpu.program_work_group;
-    program->handle = make_handle(1);
-    return note("B", error);
+    bool ok;
+#pragma omp critical
+    {
+        program->handle = make_handle(1);
+        ok = note("B", error);
+    }
+    return ok;
 }
 
 static bool prepare(struct compute *compute, struct recording *recording, struct error *error)
@@ -107,9 +112,19 @@ static void *open_device(int driver, int device, const struct device_caps *caps,
                          struct error *error)
 {
     (void)driver, (void)device, (void)error;
-    static const struct adapter adapter = {create_buffer, free_handle, write_buffer, read_buffer,
-                                           compose,       build,       free_handle,  prepare,
-                                           free_handle,   submit,      await,        close_device};
+    static const struct adapter adapter = {create_buffer,
+                                           free_handle,
+                                           write_buffer,
+                                           read_buffer,
+                                           compose,
+                                           build,
+                                           free_handle,
+                                           prepare,
+                                           free_handle,
+                                           submit,
+                                           await,
+                                           close_device,
+                                           .builds_in_parallel = true};
     struct compute *compute = make_handle(sizeof *compute);
     if (!compute)
         return NULL;

@@ -349,6 +349,7 @@ struct case_totals check_cases(const struct case_target *target, unsigned groups
         sum.searches += totals.searches;
         sum.refusals += totals.refusals;
         sum.rescored += totals.rescored;
+        sum.ahead += totals.ahead;
         sum.shuffled += totals.shuffled;
         sum.fallbacks += totals.fallbacks;
     }

@@ -23,6 +23,7 @@ struct case_target {
     /* Each is run in turn on one loaded database. None: the backend's defaults. */
     const struct settings *settings;
     size_t settings_count;
+    bool foresees;    /* the queries, with the first settings, which must be the only ones */
     bool may_refuse;  /* ERROR_UNSUPPORTED from `configure` is not a failure */
     const char *only; /* run only the cases whose name contains this; NULL: all */
     uint64_t seed;
@@ -30,6 +31,7 @@ struct case_target {
 
 struct case_totals {
     size_t searches, refusals, rescored;
+    size_t ahead;               /* searches that were done before they were asked for */
     size_t shuffled, fallbacks; /* searches whose settings said so */
 };
 

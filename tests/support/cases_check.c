@@ -58,6 +58,7 @@ static void check_settings(struct check *check, struct settings settings, size_t
         fail_msg("%s: searching with %s: %s", check->name, settings.kernel, error.message);
     compare_scores(check, &settings, sequence_at(&check->loaded.search.queries, query));
     check->totals.searches++;
+    check->totals.ahead += check->target->foresees && isnan(report.transfer_s);
     check->totals.rescored += (size_t)report.tallies[TALLY_RESCORED];
     check->totals.shuffled += strcmp(settings.exchange, "shuffle") == 0;
     check->totals.fallbacks += settings.fallback[0] != '\0';
@@ -102,6 +103,8 @@ struct case_totals check_search(const struct case_target *target, const char *na
     check.scores = allocate(database->count, sizeof *check.scores, &error);
     assert_ok(check.expected && check.scores, error);
     search_load(&check.loaded, target, scoring, queries, database);
+    if (target->foresees)
+        target->solver->foresee(check.loaded.state, target->settings);
 
     for (size_t i = 0; i < queries->count; i++) {
         const struct sequence query = sequence_at(queries, i);

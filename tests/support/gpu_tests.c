@@ -306,6 +306,38 @@ static bool find_device(struct fixture *fixture, struct error *error)
     return fail_unsupported(error, "no driver has a device");
 }
 
+/* Pieces of a long query, among them an empty one. The whole, which is among them, may overflow. */
+static struct inputs make_many_queries(void)
+{
+    static const size_t lengths[] = {70, 1, 64, 0, 33, 65, 300, 20, 69, 5};
+    struct inputs inputs = make_inputs(300, 31, 900, 4);
+    struct sequence_set pieces = {0};
+    struct error error;
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        const uint8_t *start = inputs.queries.residues + i * (300 - lengths[i]) / COUNT_OF(lengths);
+        assert_ok(sequence_set_add(&pieces, "piece", (struct sequence){start, lengths[i]}, &error),
+                  error);
+    }
+    sequence_set_free(&inputs.queries);
+    inputs.queries = pieces;
+    return inputs;
+}
+
+/* With several passes, and then with segments and split dispatches too. */
+static void foreseen_queries_share_dispatches(void **state)
+{
+    const struct fixture *fixture = *state;
+    struct settings settings = {.tunables = {[TUNABLE_LANES] = 8, [TUNABLE_ROWS] = 4}};
+    struct case_target target = fixture->target;
+    target.settings = &settings;
+    target.settings_count = 1;
+    target.foresees = true;
+    assert_true(check_inputs(&target, "groups", make_many_queries()).ahead >= 5);
+    target.caps.loop_turns = 256 * 40;
+    target.caps.work_groups = 3;
+    assert_true(check_inputs(&target, "split groups", make_many_queries()).ahead >= 5);
+}
+
 int run_gpu_tests(const struct backend *backend, int argc, char **argv)
 {
     struct fixture fixture = {.target = {backend, .solver = &search_gpu_solver}};
@@ -329,6 +361,7 @@ int run_gpu_tests(const struct backend *backend, int argc, char **argv)
         cmocka_unit_test_prestate(pieces_of_long_subjects_miss_no_hit, &fixture),
         cmocka_unit_test_prestate(work_is_split_to_fit_low_limits, &fixture),
         cmocka_unit_test_prestate(a_database_larger_than_memory_is_streamed, &fixture),
+        cmocka_unit_test_prestate(foreseen_queries_share_dispatches, &fixture),
         cmocka_unit_test_prestate(refusals_name_the_limit, &fixture),
         cmocka_unit_test_prestate(settings_times_and_ceiling_are_reported, &fixture),
     };

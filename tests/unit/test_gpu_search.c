@@ -96,6 +96,21 @@ static void the_clock_holds_one_profile_one_submission_and_one_read(void **state
     assert_null(strchr(null_gpu.log, 'B'));
 }
 
+static void nothing_is_built_once_the_queries_are_foreseen(void **state)
+{
+    struct fixture *f = *state;
+    load(f);
+    search_gpu_solver.foresee(f->loaded.state, &f->settings);
+    assert_non_null(strstr(null_gpu.log, "BBB"));
+    for (size_t query = 0; query < 2; query++) {
+        struct error error;
+        null_gpu.log[0] = '\0';
+        assert_ok(configure(f, query, &error), error);
+        assert_null(strchr(null_gpu.log, 'B'));
+        assert_ok(run(f, query, &error), error);
+    }
+}
+
 static void the_next_chunk_travels_while_one_is_searched(void **state)
 {
     struct fixture *f = *state;
@@ -232,6 +247,7 @@ int main(void)
 #define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
     const struct CMUnitTest tests[] = {
         TEST(the_clock_holds_one_profile_one_submission_and_one_read),
+        TEST(nothing_is_built_once_the_queries_are_foreseen),
         TEST(the_next_chunk_travels_while_one_is_searched),
         TEST(only_a_subject_that_overflows_is_rescored),
         TEST(shuffles_that_work_are_used),

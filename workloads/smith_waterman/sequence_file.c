@@ -14,6 +14,7 @@
 enum {
     TITLE_LINES_MAX = 1000,         /* so that a large file of another format is refused at once */
     FORECAST_AFTER_BYTES = 1 << 22, /* of a file: less says too little about the rest */
+    CHECK_EVERY_BYTES = 1 << 16,
     FASTA_WIDTH = 60,
 };
 
@@ -38,7 +39,7 @@ struct reader {
     struct title title;
     struct census census;
     size_t first_dot_line;
-    double earlier_files_bytes;
+    double earlier_files_bytes, checked_bytes;
     struct memory_limit memory;
 };
 
@@ -66,6 +67,8 @@ static bool is_no_break_space(const char *text)
 
 static size_t count_blanks(const char *text)
 {
+    if (text[0] > ' ' && text[0] <= '~')
+        return 0;
     size_t count = strspn(text, blanks);
     while (is_no_break_space(text + count))
         count += 2 + strspn(text + count + 2, blanks);
@@ -133,8 +136,11 @@ static double bytes_of(const struct sequence_set *set)
 
 /* What is still unread is taken to be half as dense as what is read, so that no file that fits is
  * refused for the way it starts. */
-static bool check_memory(const struct reader *reader, struct error *error)
+static bool check_memory(struct reader *reader, struct error *error)
 {
+    if (bytes_of(reader->set) < reader->checked_bytes + CHECK_EVERY_BYTES)
+        return true;
+    reader->checked_bytes = bytes_of(reader->set);
     const struct source_progress progress = reader->lines.progress;
     double needed_bytes = bytes_of(reader->set);
     if (progress.done >= FORECAST_AFTER_BYTES)

@@ -37,8 +37,11 @@ bool sequence_set_extend(struct sequence_set *set, struct sequence more, struct 
 
     /* One spare residue, so that a set of empty sequences still has an array to point into. */
     const size_t residues = set->residue_count + more.length + 1;
-    if (!reserve(&set->residues, &set->residue_capacity, residues, 1, error))
-        return false;
+    if (residues > set->residue_capacity) {
+        if (!reserve(&set->residues, &set->residue_capacity, residues, 1, error))
+            return false;
+        prefer_huge_pages(set->residues, set->residue_capacity);
+    }
 
     if (more.length > 0)
         memcpy(set->residues + set->residue_count, more.residues, more.length);

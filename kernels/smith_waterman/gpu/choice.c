@@ -58,6 +58,14 @@ static void *load(void *device, const struct input *input, struct error *error)
     return NULL;
 }
 
+static void foresee(void *state, const struct settings *settings)
+{
+    struct choice *choice = state;
+    struct error ignored;
+    if (choose(choice, settings, &ignored) && choice->solver->foresee)
+        choice->solver->foresee(choice->state, settings);
+}
+
 static bool configure(void *state, const struct task *task, struct settings *settings,
                       struct error *error)
 {
@@ -92,6 +100,7 @@ const struct solver search_gpu_solver = {
     .family = FAMILY_GPU,
     .list_kernels = list_kernels,
     .load = load,
+    .foresee = foresee,
     .configure = configure,
     .run = run,
     .measure_ceiling = measure_ceiling,

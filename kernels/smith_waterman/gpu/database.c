@@ -15,7 +15,7 @@ enum {
     CHUNK_BYTES_MAX = 1 << 29,
 };
 
-static size_t chunk_bytes(const struct device_info *limits)
+size_t database_chunk_bytes(const struct device_info *limits)
 {
     size_t bytes = MIN((size_t)limits->resident_lanes * BYTES_PER_RESIDENT_LANE, CHUNK_BYTES_MAX);
     bytes = MIN(bytes, limits->max_buffer_bytes / BORDER_FACTOR);
@@ -51,7 +51,7 @@ bool database_load(struct gpu_database *database, struct compute *compute,
                    const struct sequence_set *subjects, struct error *error)
 {
     database->alphabet = alphabet_of(subjects);
-    if (!plan_chunks(database, subjects, chunk_bytes(&compute->device), error))
+    if (!plan_chunks(database, subjects, database_chunk_bytes(&compute->device), error))
         return false;
 
     const bool resident = database->chunk_count <= 2 || fits(database, &compute->device);
@@ -89,6 +89,27 @@ const struct place *database_fetch(struct gpu_database *database, struct compute
         return NULL;
     place->chunk = wanted;
     return place;
+}
+
+bool database_repeat_slots(struct gpu_database *database, struct compute *compute, uint32_t queries,
+                           struct error *error)
+{
+    const struct chunk *chunk = database->chunks;
+    const size_t count = 2 * (size_t)chunk->pair_count;
+    if (queries <= MAX(database->slot_copies, 1))
+        return true;
+    uint32_t *slots = allocate(queries * count, sizeof *slots, error);
+    if (!slots)
+        return false;
+    for (uint32_t query = 0; query < queries; query++)
+        for (size_t slot = 0; slot < count; slot++)
+            slots[query * count + slot] = query * chunk->subject_count + chunk->slot_subjects[slot];
+    const bool ok = compute_upload(compute, &database->places->slot_subjects, slots,
+                                   queries * chunk_slot_bytes(chunk), error);
+    free(slots);
+    if (ok)
+        database->slot_copies = queries;
+    return ok;
 }
 
 void database_free(struct gpu_database *database, struct compute *compute)

@@ -17,7 +17,11 @@ struct gpu_database {
     size_t chunk_count, chunk_capacity;
     struct place *places;
     size_t place_count;
+    uint32_t slot_copies;
 };
+
+/* The most that a chunk holds on this device. */
+size_t database_chunk_bytes(const struct device_info *limits);
 
 /* `database` starts zeroed, and is to be freed after a failure too. */
 bool database_load(struct gpu_database *database, struct compute *compute,
@@ -31,5 +35,10 @@ static inline struct place *database_place(const struct gpu_database *database, 
 /* Uploads the chunk unless it is there. That never disturbs the chunk before it. */
 const struct place *database_fetch(struct gpu_database *database, struct compute *compute,
                                    size_t chunk, struct error *error);
+
+/* For a database of one chunk: gives each of so many queries slots that lead to scores of its own.
+ */
+bool database_repeat_slots(struct gpu_database *database, struct compute *compute, uint32_t queries,
+                           struct error *error);
 
 void database_free(struct gpu_database *database, struct compute *compute);

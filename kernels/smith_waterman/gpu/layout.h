@@ -44,6 +44,7 @@ struct gpu_dispatch {
     uint later_groups;
     uint first_later_segment;
     uint long_blocks;
+    uint queries;                 /* whose blocks take turns, each with its own profile and slots */
     uint score_limit;             /* scores are capped here, and one that reaches it is not exact */
     uint first_half, second_half; /* FIRST_HALF and SECOND_HALF */
 };

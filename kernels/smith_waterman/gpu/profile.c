@@ -19,7 +19,7 @@ size_t profile_bytes(const struct shape *shape, const struct alphabet *alphabet,
 }
 
 void profile_build(uint32_t *profile, const struct shape *shape, const struct alphabet *alphabet,
-                   const struct scoring *scoring, struct sequence query)
+                   const struct scoring *scoring, struct sequence query, uint32_t passes)
 {
     uint32_t encoded[MATRIX_STRIDE][MATRIX_STRIDE] = {{0}};
     for (int code = 0; code < scoring->letter_count; code++)
@@ -27,10 +27,10 @@ void profile_build(uint32_t *profile, const struct shape *shape, const struct al
             encoded[code][letter] =
                 shape->kernel->encode(scoring->matrix[code][alphabet->codes[letter]]);
 
-    memset(profile, 0, profile_bytes(shape, alphabet, query.length));
     const size_t stride = letter_words(shape), per_word = (size_t)shape->kernel->scores_per_word;
+    memset(profile, 0, stride * alphabet->count * passes * sizeof *profile);
     const uint32_t padding = shape->kernel->padding * (per_word == 2 ? 0x10001 : 1);
-    for (size_t pass = 0; pass < shape_passes(shape, query.length); pass++)
+    for (size_t pass = 0; pass < passes; pass++)
         for (size_t word = 0; word < stride; word++)
             profile[(pass * alphabet->count + PADDING_LETTER) * stride + word] = padding;
 

@@ -29,8 +29,8 @@ struct scheduler {
     struct schedule *schedule;
     uint32_t jobs_per_block;
     uint32_t copies; /* a 32-bit kernel does each stretch twice, once for each subject */
-    uint32_t passes;
-    double groups;           /* stretches that the device works on at once */
+    uint32_t passes, queries;
+    double groups;           /* stretches of one query that the device works on at once */
     double share, job_share; /* of each of those, in steps; and the part of it for one job */
     uint64_t steps_left;     /* not yet in a job */
     uint32_t overlap_steps;  /* no alignment spans more */
@@ -157,21 +157,33 @@ static bool add_pieces(struct scheduler *scheduler, uint32_t pair, struct error 
     }
 }
 
-/* Counts the pairs from `index` on that lie end to end and come closest to `wanted` steps. Only a
- * job of one pair may have several segments, because a tile does not count the pairs before it. */
+/* Whether the pairs from `index` to `last` lie end to end, and the last brings them closer to
+ * `wanted` steps. Only a job of one pair may have several segments, because a tile does not count
+ * the pairs before it. */
+static bool make_one_job(const struct scheduler *scheduler, uint32_t index, uint32_t last,
+                         double wanted)
+{
+    const struct schedule_request *request = scheduler->request;
+    const uint32_t pair = pair_at(request, index), *starts = request->chunk->pair_starts + pair;
+    if (last >= request->pair_count || pair_at(request, last) - pair != last - index)
+        return false;
+    const uint32_t without = starts[last - index] - *starts,
+                   with = starts[last - index + 1] - *starts;
+    return 0.5 * (without + with) <= wanted && with <= scheduler->segment_steps;
+}
+
+/* Counts the pairs of the job that starts at `index`, by galloping. */
 static uint32_t gather_pairs(const struct scheduler *scheduler, uint32_t index, double wanted,
                              uint32_t *steps)
 {
+    uint32_t count = 1, stride = 1;
+    for (; make_one_job(scheduler, index, index + count + stride - 1, wanted); stride *= 2)
+        count += stride;
+    while (stride /= 2)
+        count += make_one_job(scheduler, index, index + count + stride - 1, wanted) ? stride : 0;
     const struct schedule_request *request = scheduler->request;
-    uint32_t count = 1;
-    *steps = pair_steps(request, index);
-    for (; index + count < request->pair_count; count++) {
-        const uint32_t more = pair_steps(request, index + count);
-        if (pair_at(request, index + count) != pair_at(request, index) + count ||
-            *steps + 0.5 * more > wanted || *steps + more > scheduler->segment_steps)
-            break;
-        *steps += more;
-    }
+    const uint32_t *starts = request->chunk->pair_starts + pair_at(request, index);
+    *steps = starts[count] - *starts;
     return count;
 }
 
@@ -179,7 +191,6 @@ static uint32_t gather_pairs(const struct scheduler *scheduler, uint32_t index, 
  * short ones at the end let all groups finish together. */
 static bool cut_jobs(struct scheduler *scheduler, struct error *error)
 {
-
     const struct schedule_request *request = scheduler->request;
     for (uint32_t index = 0; index < request->pair_count;) {
         const uint32_t pair = pair_at(request, index);
@@ -257,6 +268,28 @@ static bool close_blocks(struct scheduler *scheduler, struct error *error)
     return true;
 }
 
+/* Follows each block with a copy for every further query, which has slots and borders of its own.
+ */
+static bool copy_for_queries(struct scheduler *scheduler, struct error *error)
+{
+    struct schedule *schedule = scheduler->schedule;
+    const uint32_t queries = scheduler->queries, slots = 2 * scheduler->request->chunk->pair_count;
+    const size_t size = scheduler->jobs_per_block, count = schedule->job_count * queries;
+    if (!reserve(&schedule->jobs, &schedule->job_capacity, count, sizeof *schedule->jobs, error))
+        return false;
+    for (size_t i = count; queries > 1 && i-- > 0;) {
+        const uint32_t query = (uint32_t)(i / size % queries);
+        struct gpu_job job = schedule->jobs[i / size / queries * size + i % size];
+        job.first_slot += query * slots;
+        job.first_border = job.first_border * queries + query * job.steps;
+        schedule->jobs[i] = job;
+    }
+    schedule->job_count = count;
+    scheduler->border_steps *= queries;
+    scheduler->long_border_steps *= queries;
+    return true;
+}
+
 static bool add_dispatch(struct scheduler *scheduler, const struct gpu_dispatch *parameters,
                          uint32_t work_groups, struct error *error)
 {
@@ -267,7 +300,7 @@ static bool add_dispatch(struct scheduler *scheduler, const struct gpu_dispatch 
 
     const double stretches = (double)work_groups * scheduler->jobs_per_block / scheduler->copies;
     scheduler->unsubmitted_steps += MIN(scheduler->longest_job, scheduler->segment_steps) *
-                                    fmax(stretches / scheduler->groups, 1);
+                                    fmax(stretches / scheduler->groups / scheduler->queries, 1);
     const bool splits = scheduler->unsubmitted_steps >= SUBMISSION_STEPS;
     schedule->dispatches[schedule->dispatch_count++] =
         (struct tile_dispatch){*parameters, work_groups, splits};
@@ -288,6 +321,7 @@ static bool order_tiles(struct scheduler *scheduler, struct error *error)
         .long_blocks =
             (uint32_t)DIVIDE_UP(jobs_to_last_over(scheduler->schedule, scheduler->segment_steps),
                                 scheduler->jobs_per_block),
+        .queries = scheduler->queries,
         .score_limit = scheduler->request->score_limit,
         .first_half = FIRST_HALF,
         .second_half = SECOND_HALF};
@@ -305,32 +339,45 @@ static bool order_tiles(struct scheduler *scheduler, struct error *error)
     return true;
 }
 
-bool schedule_build(struct schedule *schedule, const struct schedule_request *request,
-                    struct error *error)
+static struct scheduler start_scheduler(const struct schedule_request *request)
 {
-
     const struct shape *shape = request->shape;
     struct scheduler scheduler = {
         .request = request,
-        .schedule = schedule,
         .jobs_per_block = shape->work_group / shape->lanes,
         .copies = shape->kernel->subjects == 1 ? 2 : 1,
         .passes = shape_passes(shape, request->query_length),
+        .queries = MAX(request->queries, 1),
         .job_share = request->fills_exactly ? BOLD_JOB_SHARE : JOB_SHARE,
     };
-    scheduler.groups = fmax((double)request->resident_lanes / shape->lanes / scheduler.copies, 1);
+    scheduler.groups = fmax(
+        (double)request->resident_lanes / shape->lanes / scheduler.copies / scheduler.queries, 1);
     scheduler.steps_left = all_steps(request);
     scheduler.share = (double)scheduler.steps_left / scheduler.groups;
     choose_pieces(&scheduler);
     choose_segments(&scheduler);
+    return scheduler;
+}
 
+bool schedule_has_segments(const struct schedule_request *request)
+{
+    const struct scheduler scheduler = start_scheduler(request);
+    return MIN(pair_steps(request, 0), scheduler.piece_steps) > scheduler.segment_steps;
+}
+
+bool schedule_build(struct schedule *schedule, const struct schedule_request *request,
+                    struct error *error)
+{
+    struct scheduler scheduler = start_scheduler(request);
+    scheduler.schedule = schedule;
     schedule->job_count = schedule->dispatch_count = 0;
     if (!cut_jobs(&scheduler, error) || !close_blocks(&scheduler, error) ||
-        !spread_long_jobs(&scheduler, error) || !order_tiles(&scheduler, error))
+        !spread_long_jobs(&scheduler, error) || !copy_for_queries(&scheduler, error) ||
+        !order_tiles(&scheduler, error))
         return false;
 
     const size_t saved_segments = DIVIDE_UP(scheduler.long_border_steps, scheduler.segment_steps);
-    schedule->state_bytes = saved_segments * segment_state_bytes(shape);
+    schedule->state_bytes = saved_segments * segment_state_bytes(request->shape);
     schedule->border_bytes =
         scheduler.passes > 1 ? (size_t)scheduler.border_steps * BORDER_STEP_BYTES : 0;
     return true;

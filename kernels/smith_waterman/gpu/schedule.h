@@ -11,6 +11,7 @@ struct schedule_request {
     const uint32_t *pairs; /* rising; NULL means all of the chunk's */
     uint32_t pair_count;
     const struct shape *shape;
+    uint32_t queries; /* that share the dispatches; 0 counts as 1 */
     size_t query_length;
     int64_t highest_score; /* that the query can reach */
     int32_t gap_extend;
@@ -35,6 +36,9 @@ struct schedule {
     size_t border_bytes;
     size_t state_bytes; /* 0 unless some job has several segments */
 };
+
+/* Whether some job will have several segments. This is far quicker than building the schedule. */
+bool schedule_has_segments(const struct schedule_request *request);
 
 /* `schedule` starts zeroed, or as an earlier one whose memory is used again. */
 bool schedule_build(struct schedule *schedule, const struct schedule_request *request,

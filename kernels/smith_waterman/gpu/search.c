@@ -1,4 +1,4 @@
-/* One query's search: everything here is on the clock. */
+/* The search for one query, or for a group: everything here is on the clock. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +13,7 @@ enum {
 
 struct query_search {
     struct gpu_state *gpu;
-    struct sequence query;
+    struct sequence query; /* unless the group is of several */
     struct run_report *report;
     bool has_rescoring_profile;
     uint32_t *overflows; /* subjects of the chunk in hand */
@@ -25,12 +25,18 @@ static bool upload_profile(const struct query_search *search, struct stage *stag
 {
     struct gpu_state *gpu = search->gpu;
     const struct alphabet *alphabet = &gpu->database.alphabet;
-    const size_t bytes = profile_bytes(&stage->shape, alphabet, search->query.length);
-    uint32_t *profile = allocate(bytes, 1, error);
+    const struct query_group *group = &gpu->group;
+    const size_t bytes = profile_bytes(&stage->shape, alphabet, group->length);
+    uint32_t *profile = allocate(group->queries, bytes, error);
     if (!profile)
         return false;
-    profile_build(profile, &stage->shape, alphabet, gpu->scoring, search->query);
-    const bool ok = compute_upload(gpu->compute, &stage->profile, profile, bytes, error);
+    for (uint32_t i = 0; i < group->queries; i++)
+        profile_build(profile + i * (bytes / sizeof *profile), &stage->shape, alphabet,
+                      gpu->scoring,
+                      group->queries > 1 ? group_member(group, gpu->search, i) : search->query,
+                      shape_passes(&stage->shape, group->length));
+    const bool ok =
+        compute_upload(gpu->compute, &stage->profile, profile, group->queries * bytes, error);
     free(profile);
     return ok;
 }
@@ -52,7 +58,7 @@ static const int32_t *finish_stage(const struct query_search *search, const stru
         return NULL;
     search->report->kernel_s += kernel_s;
     return compute_read(gpu->compute, (struct view){&gpu->scores, 0},
-                        chunk->subject_count * sizeof(int32_t), error);
+                        sizeof(int32_t) * gpu->group.queries * chunk->subject_count, error);
 }
 
 static bool note_overflows(struct query_search *search, const int32_t *scores, uint32_t first,
@@ -157,21 +163,21 @@ static bool search_chunk(struct query_search *search, size_t index, int32_t *sco
 
     const int32_t *found = finish_stage(search, chunk, error);
     scores += chunk->first_subject;
-    if (!found || !take_scores(search, scores, found, chunk->subject_count, error))
+    if (!found ||
+        !take_scores(search, scores, found, gpu->group.queries * chunk->subject_count, error))
         return false;
     if (gpu->all_in_32_bits)
         search->report->tallies[TALLY_RESCORED] += chunk->subject_count;
     return search->overflow_count == 0 || rescore(search, place, scores, error);
 }
 
-bool gpu_search(void *state, struct sequence query, int32_t *scores, struct run_report *report,
-                struct error *error)
+static bool search_database(struct gpu_state *gpu, struct sequence query, int32_t *scores,
+                            struct run_report *report, struct error *error)
 {
-    struct gpu_state *gpu = state;
     const struct gpu_database *database = &gpu->database;
     report->kernel_s = report->transfer_s = 0;
     report->underfilled = true;
-    if (query.length == 0 || database->chunk_count == 0) {
+    if (gpu->group.length == 0 || database->chunk_count == 0) {
         for (size_t i = 0; i < database->chunk_count; i++)
             memset(scores + database->chunks[i].first_subject, 0,
                    database->chunks[i].subject_count * sizeof *scores);
@@ -188,4 +194,27 @@ bool gpu_search(void *state, struct sequence query, int32_t *scores, struct run_
     report->underfilled = gpu->chunk_plans->schedule.job_count * gpu->first.shape.lanes <
                           gpu->compute->device.resident_lanes;
     return ok;
+}
+
+/* A group is searched when its first scores are asked for, and its members' are then given in
+ * order. */
+bool gpu_search(void *state, struct sequence query, int32_t *scores, struct run_report *report,
+                struct error *error)
+{
+    struct gpu_state *gpu = state;
+    if (gpu->group.queries == 1)
+        return search_database(gpu, query, scores, report, error);
+
+    const size_t count = gpu->search->database.count;
+    if (!gpu->group_scores) {
+        gpu->members_given = 0;
+        gpu->group_scores = allocate_unset(gpu->group.queries * count, sizeof *scores, error);
+        if (!gpu->group_scores || !search_database(gpu, query, gpu->group_scores, report, error))
+            return false;
+    }
+    if (gpu->members_given == gpu->group.queries ||
+        group_member(&gpu->group, gpu->search, gpu->members_given).residues != query.residues)
+        return fail(error, "the queries do not come in the order that was foreseen");
+    memcpy(scores, gpu->group_scores + gpu->members_given++ * count, count * sizeof *scores);
+    return true;
 }

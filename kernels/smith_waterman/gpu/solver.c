@@ -23,6 +23,7 @@ static void close_solver(void *state)
     for (size_t i = 0; gpu->chunk_plans && i < gpu->database.chunk_count; i++)
         free_plan(gpu, &gpu->chunk_plans[i]);
     free(gpu->chunk_plans);
+    free(gpu->group_scores);
     free_plan(gpu, &gpu->rescoring_plan);
 
     struct compute_buffer *const buffers[] = {
@@ -42,6 +43,7 @@ static void *load(void *device, const struct input *input, struct error *error)
     if (!gpu)
         return NULL;
     gpu->compute = device;
+    gpu->search = search;
     gpu->scoring = &search->scoring;
     const uint32_t steps = gpu->compute->device.max_loop_turns / LOOP_TURNS_PER_STEP;
     gpu->max_segment_steps = steps ? MIN(steps, SEGMENT_STEPS_MAX) : SEGMENT_STEPS_MAX;
@@ -52,19 +54,28 @@ static void *load(void *device, const struct input *input, struct error *error)
     return NULL;
 }
 
-static bool shape_stage(struct gpu_state *gpu, struct stage *stage, struct shape_request request,
-                        struct error *error)
+bool gpu_choose_shape(struct gpu_state *gpu, struct stage *stage, struct shape_request request,
+                      struct error *error)
 {
     stage->smaller_work_group = 0;
     request.letters = gpu->database.alphabet.count;
-    request.query_length = MAX(gpu->query_length, 1);
+    request.query_length = MAX(gpu->group.length, 1);
     if ((request.may_shuffle && !shuffles_check(&gpu->shuffles, gpu->compute, error)) ||
         !shape_choose(&gpu->compute->device, &request, &stage->shape, error))
         return false;
 
     stage->score_limit = gpu_kernel_limit(request.kernel, gpu->scoring);
-    return compute_reserve(gpu->compute, &stage->profile,
-                           profile_bytes(&stage->shape, &gpu->database.alphabet, gpu->query_length),
+    return true;
+}
+
+static bool shape_stage(struct gpu_state *gpu, struct stage *stage, struct shape_request request,
+                        struct error *error)
+{
+    return gpu_choose_shape(gpu, stage, request, error) &&
+           compute_reserve(gpu->compute, &stage->profile,
+                           gpu->group.queries * profile_bytes(&stage->shape,
+                                                              &gpu->database.alphabet,
+                                                              gpu->group.length),
                            error);
 }
 
@@ -72,7 +83,7 @@ static bool shape_stage(struct gpu_state *gpu, struct stage *stage, struct shape
  * that out of the first search: all its inputs are zeros, which make jobs of no steps. */
 static bool run_idle(struct gpu_state *gpu, const struct stage *stage, struct error *error)
 {
-    const struct gpu_dispatch parameters = {.passes = 1, .segment_steps = 1};
+    const struct gpu_dispatch parameters = {.passes = 1, .segment_steps = 1, .queries = 1};
     const size_t bytes = MAX(profile_bytes(&stage->shape, &gpu->database.alphabet, 1),
                              stage->shape.work_group * sizeof(struct gpu_job));
     struct compute_buffer zeros = {0}, outputs[3] = {{0}};
@@ -109,7 +120,7 @@ static bool build_stage(struct gpu_state *gpu, struct stage *stage, bool segment
 /* A query too short to overflow needs none. */
 static bool prepare_rescoring(struct gpu_state *gpu, struct error *error)
 {
-    if (gpu->highest_score < gpu->first.score_limit) {
+    if (gpu->group.highest_score < gpu->first.score_limit) {
         gpu->rescoring.program = NULL;
         return true;
     }
@@ -123,19 +134,28 @@ static bool prepare_rescoring(struct gpu_state *gpu, struct error *error)
     return true;
 }
 
+struct schedule_request gpu_work(const struct gpu_state *gpu, const struct stage *stage,
+                                 struct schedule_request work)
+{
+    const struct compute *compute = gpu->compute;
+    work.queries = gpu->group.queries;
+    work.shape = &stage->shape;
+    work.gap_extend = gpu->scoring->gap_extend;
+    work.query_length = gpu->group.length;
+    work.score_limit = (uint32_t)stage->score_limit;
+    work.resident_lanes = compute->device.resident_lanes;
+    work.fills_exactly = compute->device.vendor_id == VENDOR_NVIDIA && stage->shape.shuffles;
+    work.highest_score = gpu->group.highest_score;
+    work.max_work_groups = compute->device.max_work_groups;
+    work.max_segment_steps = gpu->max_segment_steps;
+    return work;
+}
+
 bool gpu_schedule(struct gpu_state *gpu, struct stage *stage, struct schedule_request work,
                   struct schedule *schedule, struct error *error)
 {
     struct compute *compute = gpu->compute;
-    work.shape = &stage->shape;
-    work.gap_extend = gpu->scoring->gap_extend;
-    work.query_length = gpu->query_length;
-    work.score_limit = (uint32_t)stage->score_limit;
-    work.resident_lanes = compute->device.resident_lanes;
-    work.fills_exactly = compute->device.vendor_id == VENDOR_NVIDIA && stage->shape.shuffles;
-    work.highest_score = gpu->highest_score;
-    work.max_work_groups = compute->device.max_work_groups;
-    work.max_segment_steps = gpu->max_segment_steps;
+    work = gpu_work(gpu, stage, work);
     stage->jobs_of = NULL;
     return schedule_build(schedule, &work, error) &&
            compute_reserve(compute, &gpu->borders, schedule->border_bytes, error) &&
@@ -174,7 +194,7 @@ static bool record_chunk(struct gpu_state *gpu, size_t index, struct error *erro
     const struct chunk *chunk = &gpu->database.chunks[index];
     const struct place *place = database_place(&gpu->database, index);
     struct stage_plan *plan = &gpu->chunk_plans[index];
-    const size_t score_bytes = chunk->subject_count * sizeof(int32_t);
+    const size_t score_bytes = sizeof(int32_t) * gpu->group.queries * chunk->subject_count;
     recording_clear(&plan->recording);
     recording_fill(&plan->recording, (struct view){&gpu->scores, 0}, 0, score_bytes);
     gpu_record(gpu, &gpu->first, place, plan);
@@ -184,7 +204,7 @@ static bool record_chunk(struct gpu_state *gpu, size_t index, struct error *erro
 
 static size_t chunks_to_search(const struct gpu_state *gpu)
 {
-    return gpu->query_length > 0 ? gpu->database.chunk_count : 0;
+    return gpu->group.length > 0 ? gpu->database.chunk_count : 0;
 }
 
 static bool try_first(struct gpu_state *gpu, struct shape_request request, struct error *error)
@@ -227,46 +247,37 @@ static void explain_fallback(const struct gpu_state *gpu, const struct gpu_kerne
                                        : "these settings do not suit the device's sub-groups");
 }
 
-static int64_t highest_score(const struct task *task)
+struct shape_request gpu_first_request(const struct gpu_state *gpu, const struct gpu_kernel *kernel,
+                                       const struct settings *settings)
 {
-    const struct search *search = task->input->data;
-    int64_t highest = 0;
-    for (int strand = 0; strand < search_strand_count(search); strand++) {
-        const int64_t sum =
-            scoring_best_sum(&search->scoring, search_query(search, task->index, strand));
-        highest = MAX(highest, sum);
-    }
-    return highest;
-}
-
-static bool configure(void *state, const struct task *task, struct settings *settings,
-                      struct error *error)
-{
-    struct gpu_state *gpu = state;
-    const struct gpu_kernel *kernel =
-        gpu_kernel_find(&gpu->compute->device, settings->kernel, error);
-    if (!kernel)
-        return false;
-    gpu->query_length = task->size;
-    gpu->highest_score = highest_score(task);
-    gpu->all_in_32_bits = gpu_kernel_limit(kernel, gpu->scoring) == 0;
-
-    int *tunables = settings->tunables;
-    const struct shape_request request = {
-        .kernel = gpu->all_in_32_bits ? &portable_kernel : kernel,
-        .work_group = (uint32_t)tunables[TUNABLE_WORK_GROUP],
-        .lanes = (uint32_t)tunables[TUNABLE_LANES],
-        .rows = (uint32_t)tunables[TUNABLE_ROWS],
+    return (struct shape_request){
+        .kernel = gpu_kernel_limit(kernel, gpu->scoring) == 0 ? &portable_kernel : kernel,
+        .work_group = (uint32_t)settings->tunables[TUNABLE_WORK_GROUP],
+        .lanes = (uint32_t)settings->tunables[TUNABLE_LANES],
+        .rows = (uint32_t)settings->tunables[TUNABLE_ROWS],
         .may_shuffle = kernel != &portable_kernel,
     };
-    if (!prepare_first(gpu, request, error) || !prepare_rescoring(gpu, error))
-        return false;
+}
 
+static bool prepare_group(struct gpu_state *gpu, const struct gpu_kernel *kernel,
+                          const struct settings *settings, struct error *error)
+{
+    gpu->all_in_32_bits = gpu_kernel_limit(kernel, gpu->scoring) == 0;
+    if (!prepare_first(gpu, gpu_first_request(gpu, kernel, settings), error) ||
+        !prepare_rescoring(gpu, error) ||
+        !database_repeat_slots(&gpu->database, gpu->compute, gpu->group.queries, error))
+        return false;
     for (size_t i = 0; i < chunks_to_search(gpu); i++)
         if (!record_chunk(gpu, i, error))
             return false;
+    return true;
+}
 
+static void complete_settings(const struct gpu_state *gpu, const struct gpu_kernel *kernel,
+                              struct settings *settings)
+{
     const struct shape *shape = &gpu->first.shape;
+    int *tunables = settings->tunables;
     SET_TEXT(settings->kernel, "%s", kernel->name);
     settings->isa[0] = '\0';
     SET_TEXT(settings->exchange, "%s", shape->shuffles ? "shuffle" : "local-memory");
@@ -275,6 +286,31 @@ static bool configure(void *state, const struct task *task, struct settings *set
     tunables[TUNABLE_LANES] = (int)shape->lanes;
     tunables[TUNABLE_ROWS] = (int)shape->rows;
     tunables[TUNABLE_THREADS] = 0;
+}
+
+static bool configure(void *state, const struct task *task, struct settings *settings,
+                      struct error *error)
+{
+    struct gpu_state *gpu = state;
+    if (gpu->group_scores && task->index >= gpu->group.first && task->index < gpu->group.end) {
+        *settings = gpu->settings;
+        return true;
+    }
+    free(gpu->group_scores);
+    gpu->group_scores = NULL;
+
+    const struct device_info *device = &gpu->compute->device;
+    const struct gpu_kernel *kernel = gpu_kernel_find(device, settings->kernel, error);
+    if (!kernel)
+        return false;
+    gpu->search = task->input->data;
+    gpu->group = gpu->is_foreseen
+                     ? group_from(gpu->search, task->index, &gpu->database, device, kernel)
+                     : group_of_one(gpu->search, task->index);
+    if (!prepare_group(gpu, kernel, settings, error))
+        return false;
+    complete_settings(gpu, kernel, settings);
+    gpu->settings = *settings;
     return true;
 }
 
@@ -287,6 +323,7 @@ static bool run(void *state, const struct task *task, void *answer, struct run_r
 const struct solver search_systolic_solver = {
     .list_kernels = gpu_list_kernels,
     .load = load,
+    .foresee = gpu_foresee,
     .configure = configure,
     .run = run,
     .measure_ceiling = gpu_measure_ceiling,

@@ -4,6 +4,7 @@
 
 #include "kernels/dialects/shuffles.h"
 #include "kernels/smith_waterman/gpu/database.h"
+#include "kernels/smith_waterman/gpu/group.h"
 #include "kernels/smith_waterman/gpu/programs.h"
 #include "kernels/smith_waterman/gpu/schedule.h"
 #include "kernels/smith_waterman/solvers.h"
@@ -22,10 +23,14 @@ struct gpu_state {
     struct shuffle_check shuffles;
     uint32_t max_segment_steps;
     struct gpu_database database;
+    const struct search *search;
     const struct scoring *scoring;
+    bool is_foreseen;
 
-    size_t query_length;
-    int64_t highest_score; /* that the query can reach */
+    struct query_group group;
+    struct settings settings; /* as they were completed for the group */
+    int32_t *group_scores;    /* of a group of several, once it has been searched */
+    uint32_t members_given;
     struct stage first, rescoring;
     bool all_in_32_bits; /* the costs were too large for the kernel that was asked for */
     struct stage_plan {
@@ -34,6 +39,18 @@ struct gpu_state {
     } * chunk_plans, rescoring_plan; /* the first stage has one for each chunk */
     struct compute_buffer borders, states, scores;
 };
+
+/* The shape that the settings ask of that kernel's first stage, for the group. */
+struct shape_request gpu_first_request(const struct gpu_state *gpu, const struct gpu_kernel *kernel,
+                                       const struct settings *settings);
+
+/* Completes the request, and gives the stage its shape. */
+bool gpu_choose_shape(struct gpu_state *gpu, struct stage *stage, struct shape_request request,
+                      struct error *error);
+
+/* Completes a request that names a chunk's pairs. */
+struct schedule_request gpu_work(const struct gpu_state *gpu, const struct stage *stage,
+                                 struct schedule_request work);
 
 /* Schedules these pairs of a chunk (NULL: all), and reserves the buffers that they need. */
 bool gpu_schedule(struct gpu_state *gpu, struct stage *stage, struct schedule_request work,
@@ -47,6 +64,7 @@ bool gpu_send_jobs(struct gpu_state *gpu, struct stage *stage, const struct sche
 void gpu_record(const struct gpu_state *gpu, const struct stage *stage, const struct place *place,
                 struct stage_plan *plan);
 
-/* search.c and ceiling.c */
+/* foresight.c, search.c and ceiling.c */
+void gpu_foresee(void *state, const struct settings *settings);
 strand_search gpu_search;
 bool gpu_measure_ceiling(void *state, double *gcups, struct error *error);

@@ -10,6 +10,7 @@ enum {
     THREADED_BYTES = 1 << 24 /* less is packed sooner than threads start */
 };
 
+/* As sequence_set_codes(), but on threads, which a process that may yet fork cannot use. */
 struct alphabet alphabet_of(const struct sequence_set *database)
 {
     _Static_assert(MATRIX_STRIDE <= 64, "a bit for each code");
@@ -34,7 +35,8 @@ static uint32_t subject_steps(const struct sequence_set *database, size_t subjec
     return (uint32_t)(sequence_at(database, subject).length / STEP_COLUMNS + 1);
 }
 
-size_t subject_bytes(const struct sequence_set *database, size_t subject)
+/* The bytes of stream that a subject takes, but for what its partner adds. */
+static size_t subject_bytes(const struct sequence_set *database, size_t subject)
 {
     return (size_t)subject_steps(database, subject) * STEP_BYTES / 2;
 }

@@ -34,9 +34,6 @@ struct chunk {
 
 struct alphabet alphabet_of(const struct sequence_set *database);
 
-/* The bytes of stream that a subject takes, but for what its partner adds. */
-size_t subject_bytes(const struct sequence_set *database, size_t subject);
-
 /* Pairs up the subjects from `first_subject` on that fit about `bytes`; at least one. */
 bool chunk_plan(struct chunk *chunk, const struct sequence_set *database, size_t first_subject,
                 size_t bytes, struct error *error);
