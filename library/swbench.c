@@ -5,7 +5,7 @@
 
 #include "kernels/threads.h"
 #include "library/aligning.h"
-#include "library/crew.h"
+#include "library/local_team.h"
 #include "support/memory.h"
 #include "workloads/smith_waterman/hits.h"
 #include "workloads/smith_waterman/workload.h"
@@ -17,7 +17,7 @@ enum {
 struct swbench_database {
     struct input *input; /* its one task is the query in hand */
     struct search *search;
-    struct crew *crew; /* NULL until it is needed */
+    struct local_team *team; /* NULL until it is needed */
     bool is_checked;
     int32_t *scores;
 };
@@ -94,10 +94,10 @@ struct swbench_database *swbench_open_memory(const char *const *sequences, const
     return open_search(search, is_read, &cause, error);
 }
 
-static void dismiss_crew(struct swbench_database *database)
+static void close_team(struct swbench_database *database)
 {
-    crew_close(database->crew);
-    database->crew = NULL;
+    local_team_close(database->team);
+    database->team = NULL;
     database->is_checked = false;
 }
 
@@ -105,7 +105,7 @@ void swbench_close(struct swbench_database *database)
 {
     if (!database)
         return;
-    dismiss_crew(database);
+    close_team(database);
     inputs_free(database->input);
     free(database->scores);
     free(database);
@@ -126,13 +126,13 @@ bool swbench_use_devices(struct swbench_database *database, const char *devices,
                          struct swbench_error *error)
 {
     struct error cause;
-    dismiss_crew(database);
+    close_team(database);
     if (threads < 0 || threads > THREADS_MAX)
         error_set(&cause, ERROR_INPUT, "threads must be from 0 to %d, not %d", THREADS_MAX,
                   threads);
     else
-        database->crew = crew_open(database->input, devices, threads, &cause);
-    return database->crew || tell(&cause, error);
+        database->team = local_team_open(database->input, devices, threads, &cause);
+    return database->team || tell(&cause, error);
 }
 
 static bool take_query(struct swbench_database *database, const char *query, struct error *error)
@@ -158,12 +158,12 @@ static bool check_scores(struct swbench_database *database, struct error *error)
 
 static bool find_scores(struct swbench_database *database, struct error *error)
 {
-    if (!database->crew && !(database->crew = crew_open(database->input, "simd", 0, error)))
+    if (!database->team && !(database->team = local_team_open(database->input, "simd", 0, error)))
         return false;
-    if (crew_solve(database->crew, database->input->tasks, database->scores, error) &&
+    if (local_team_solve(database->team, database->input->tasks, database->scores, error) &&
         (database->is_checked || check_scores(database, error)))
         return true;
-    dismiss_crew(database);
+    close_team(database);
     return false;
 }
 

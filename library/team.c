@@ -10,7 +10,7 @@
 #include "support/memory.h"
 
 /* A device's thread. */
-struct courier {
+struct member {
     struct team *team;
     size_t device;
     pthread_t thread;
@@ -24,10 +24,10 @@ struct team {
     struct input *parts;
     struct slice slices[SLICES_MAX]; /* the whole, and then its parts from the largest down */
     size_t slice_count, outcome_bytes;
-    struct courier couriers[TEAM_MAX];
+    struct member members[TEAM_MAX];
     size_t thread_count;
 
-    pthread_mutex_t lock; /* over the rest, and the couriers' last two members */
+    pthread_mutex_t lock; /* over the rest, and the last two fields of each member */
     pthread_cond_t changed;
     struct order preparation;
     unsigned long preparation_number;
@@ -76,7 +76,7 @@ static bool map_outcomes(struct team *team, struct error *error)
                             MAP_SHARED | MAP_ANONYMOUS, -1, 0);
         if (memory == MAP_FAILED)
             return fail(error, "out of memory for a device's answers");
-        team->couriers[i] = (struct courier){team, i, .outcome = memory};
+        team->members[i] = (struct member){team, i, .outcome = memory};
     }
     return true;
 }
@@ -105,53 +105,53 @@ void team_destroy(struct team *team)
     pthread_cond_broadcast(&team->changed);
     pthread_mutex_unlock(&team->lock);
     for (size_t i = 0; i < team->thread_count; i++)
-        pthread_join(team->couriers[i].thread, NULL);
-    for (size_t i = 0; i < team->setup.size && team->couriers[i].outcome; i++)
-        munmap(team->couriers[i].outcome, team->outcome_bytes);
+        pthread_join(team->members[i].thread, NULL);
+    for (size_t i = 0; i < team->setup.size && team->members[i].outcome; i++)
+        munmap(team->members[i].outcome, team->outcome_bytes);
     pthread_cond_destroy(&team->changed);
     pthread_mutex_destroy(&team->lock);
     inputs_free(team->parts);
     free(team);
 }
 
-/* The couriers' side. All of it holds the lock, except while an order is being obeyed. */
+/* The members' side. All of it holds the lock, except while an order is being obeyed. */
 
-static bool deliver(struct courier *courier, struct order order)
+static bool deliver(struct member *member, struct order order)
 {
-    struct team *team = courier->team;
-    order.outcome = courier->outcome;
-    courier->is_busy = true;
+    struct team *team = member->team;
+    order.outcome = member->outcome;
+    member->is_busy = true;
     pthread_mutex_unlock(&team->lock);
-    const bool ok = team->setup.convey(team->setup.context, courier->device, &order);
+    const bool ok = team->setup.send_order(team->setup.context, member->device, &order);
     pthread_mutex_lock(&team->lock);
-    courier->is_busy = false;
+    member->is_busy = false;
     if (!ok)
-        sharing_drop(&team->sharing, courier->device);
+        sharing_drop(&team->sharing, member->device);
     pthread_cond_broadcast(&team->changed);
     return ok;
 }
 
-static void prepare(struct courier *courier)
+static void prepare(struct member *member)
 {
-    struct team *team = courier->team;
+    struct team *team = member->team;
     const unsigned long number = team->preparation_number;
-    sharing_prepare(&team->sharing, courier->device, now_s());
-    deliver(courier, team->preparation);
-    sharing_ready(&team->sharing, courier->device, now_s());
-    courier->ready_for = number;
+    sharing_prepare(&team->sharing, member->device, now_s());
+    deliver(member, team->preparation);
+    sharing_ready(&team->sharing, member->device, now_s());
+    member->ready_for = number;
 }
 
-static void run_slice(struct courier *courier, size_t index)
+static void run_slice(struct member *member, size_t index)
 {
-    struct team *team = courier->team;
+    struct team *team = member->team;
     const struct slice *slice = &team->slices[index];
-    if (!deliver(courier, (struct order){ORDER_RUN, .first = index}) ||
-        !sharing_finish(&team->sharing, courier->device, now_s()))
+    if (!deliver(member, (struct order){ORDER_RUN, .first = index}) ||
+        !sharing_finish(&team->sharing, member->device, now_s()))
         return;
-    memcpy(team->answer + slice->first_word, courier->outcome->answer,
+    memcpy(team->answer + slice->first_word, member->outcome->answer,
            slice->input->answer_words * sizeof *team->answer);
     for (int tally = 0; tally < TALLIES_MAX; tally++)
-        team->report->tallies[tally] += courier->outcome->report.tallies[tally];
+        team->report->tallies[tally] += member->outcome->report.tallies[tally];
 }
 
 static void await_change(struct team *team, double until_s)
@@ -164,30 +164,31 @@ static void await_change(struct team *team, double until_s)
     pthread_cond_clockwait(&team->changed, &team->lock, CLOCK_MONOTONIC, &until);
 }
 
-static void claim_or_wait(struct courier *courier)
+static void claim_or_wait(struct member *member)
 {
-    struct team *team = courier->team;
+    struct team *team = member->team;
     double retry_s = INFINITY;
     const int slice =
-        team->answer ? sharing_claim(&team->sharing, courier->device, now_s(), &retry_s) : NO_SLICE;
+        team->answer ? sharing_claim(&team->sharing, member->device, now_s(), &retry_s) : NO_SLICE;
     if (slice == NO_SLICE)
         await_change(team, retry_s);
     else
-        run_slice(courier, team->preparation.first + (size_t)slice);
+        run_slice(member, team->preparation.first + (size_t)slice);
 }
 
 static void *serve_device(void *context)
 {
-    struct courier *courier = context;
-    struct team *team = courier->team;
+    struct member *member = context;
+    struct team *team = member->team;
     pthread_mutex_lock(&team->lock);
-    while (!team->is_closing && !team->sharing.devices[courier->device].is_gone)
-        if (courier->ready_for != team->preparation_number)
-            prepare(courier);
+    while (!team->is_closing && !team->sharing.devices[member->device].is_gone)
+        if (member->ready_for != team->preparation_number)
+            prepare(member);
         else
-            claim_or_wait(courier);
+            claim_or_wait(member);
     pthread_mutex_unlock(&team->lock);
-    team->setup.convey(team->setup.context, courier->device, &(struct order){.kind = ORDER_CLOSE});
+    team->setup.send_order(team->setup.context, member->device,
+                           &(struct order){.kind = ORDER_CLOSE});
     return NULL;
 }
 
@@ -198,16 +199,16 @@ static bool is_any_left(const struct team *team, struct error *error)
     for (size_t i = 0; i < team->setup.size; i++)
         if (!team->sharing.devices[i].is_gone)
             return true;
-    *error = team->couriers->outcome->error;
+    *error = team->members->outcome->error;
     return false;
 }
 
 static void await_rest(struct team *team)
 {
     for (size_t i = 0; i < team->setup.size; i++) {
-        const struct courier *courier = &team->couriers[i];
+        const struct member *member = &team->members[i];
         while (!team->sharing.devices[i].is_gone &&
-               (courier->is_busy || courier->ready_for != team->preparation_number))
+               (member->is_busy || member->ready_for != team->preparation_number))
             await_change(team, INFINITY);
     }
 }
@@ -233,8 +234,8 @@ static bool order_preparation(struct team *team, const struct task *task, struct
 bool team_start(struct team *team, struct error *error)
 {
     for (; team->thread_count < team->setup.size; team->thread_count++) {
-        struct courier *courier = &team->couriers[team->thread_count];
-        const int cause = pthread_create(&courier->thread, NULL, serve_device, courier);
+        struct member *member = &team->members[team->thread_count];
+        const int cause = pthread_create(&member->thread, NULL, serve_device, member);
         if (cause != 0)
             return fail(error, "cannot start a thread: %s", strerror(cause));
     }
@@ -278,5 +279,5 @@ const struct error *team_failure(struct team *team, size_t device)
     pthread_mutex_lock(&team->lock);
     const bool is_gone = team->sharing.devices[device].is_gone;
     pthread_mutex_unlock(&team->lock);
-    return is_gone ? &team->couriers[device].outcome->error : NULL;
+    return is_gone ? &team->members[device].outcome->error : NULL;
 }

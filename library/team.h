@@ -12,7 +12,7 @@ struct team_setup {
     bool waits_for_all;
     /* Has that device's `struct teammate` obey, here or elsewhere. A device's calls all come from
      * one thread. */
-    bool (*convey)(void *context, size_t device, const struct order *order);
+    bool (*send_order)(void *context, size_t device, const struct order *order);
     void *context;
 };
 

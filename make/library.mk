@@ -1,6 +1,6 @@
 # Several devices on one search, and libswbench.
 
-.PHONY: library bench-together bench-reads
+.PHONY: library bench-together bench-search bench-reads
 
 # It goes up only if a program that was linked against an earlier release would break.
 SONAME := libswbench.so.0
@@ -23,6 +23,9 @@ $(BUILD)/swbench-cores: $(BUILD)/harness/main.o $(BUILD)/tests/bench/cores.o $(B
 
 bench-together: $(BUILD)/swbench-cores
 	@scripts/bench-together.sh $< 0,1 --threads 1 --db-size 100000 --query-length 567
+
+bench-search: $(BUILD)/swbench
+	@scripts/bench-search.sh $<
 
 # It needs Debian's package parasail.
 bench-reads: $(BUILD)/swbench

@@ -1,6 +1,7 @@
 #!/bin/bash
-# Times whole commands that score reads of 150 bases against 1,000 genes, on one thread: search, and
-# then parasail_aligner. It checks that both give the same scores.
+# Times whole commands that score reads of 150 bases against 1,000 genes: search on the device that it
+# chooses and on the CPU, and parasail_aligner on every core. Prints TSV, and fails unless all give
+# the same scores.
 #
 #     scripts/bench-reads.sh PROGRAM [READS]
 set -euo pipefail
@@ -30,13 +31,22 @@ BEGIN {
     }
 }'
 
-TIMEFORMAT='%R s, %U s of it computing'
+search() {
+    "$program" search --query reads.fasta --db genes.fasta --match 2 --mismatch -3 --gap-open 5 \
+        --gap-extend 2 "$@"
+}
+
 exec 2>&1
-printf 'swbench: '
-time "$program" search --query reads.fasta --db genes.fasta --match 2 --mismatch -3 --gap-open 5 \
-    --gap-extend 2 --backend simd --threads 1 --all >ours.tsv
-printf 'parasail_aligner: '
-time parasail_aligner -a sw_striped_profile_sat -d -M 2 -X 3 -o 5 -e 2 -x -t 1 -f genes.fasta \
-    -q reads.fasta -g theirs.csv <&-
+search --top 1 >/dev/null # fills the driver's cache
+printf 'command\tseconds\n'
+TIMEFORMAT=$'search --top 1\t%R'
+time search --top 1 >/dev/null
+TIMEFORMAT=$'search --all\t%R'
+time search --all >ours.tsv
+TIMEFORMAT=$'search --all --backend simd\t%R'
+time search --all --backend simd >simd.tsv
+TIMEFORMAT=$'parasail_aligner\t%R'
+time parasail_aligner -a sw_striped_profile_sat -d -M 2 -X 3 -o 5 -e 2 -x -t "$(nproc)" \
+    -f genes.fasta -q reads.fasta -g theirs.csv <&-
+cmp ours.tsv simd.tsv
 cmp <(tail -n +2 ours.tsv | tr '\t' ,) <(cut -d , -f 1,2,5 theirs.csv)
-echo 'The scores are equal.'

@@ -5,7 +5,8 @@ set -euo pipefail
 
 if (($# < 2)); then
     echo "Usage: $0 SWBENCH FOLDER [RUN-OPTION...]" >&2
-    echo 'Writes a result file for each workload. Run it again to go on after an interruption.' >&2
+    echo 'Writes a result file for each workload, or for those that WORKLOADS lists with spaces.' >&2
+    echo 'Run it again to go on after an interruption.' >&2
     exit 2
 fi
 program=$1 folder=$2
@@ -13,8 +14,9 @@ shift 2
 
 mkdir -p "$folder"
 status=0
-for part in smith-waterman:paper:auto,portable bfs:bfs:all clean:clean:all md:md:all; do
-    IFS=: read -r workload file kernels <<<"$part"
+for workload in ${WORKLOADS:-smith-waterman bfs clean md}; do
+    file=$workload kernels=all
+    [[ $workload != smith-waterman ]] || file=paper kernels=auto,portable
     "$program" run --preset paper --workload "$workload" --kernel "$kernels" --work-group auto \
         --resume -o "$folder/$file.json" "$@" || status=$?
     ((status < 2)) || break

@@ -48,7 +48,7 @@ struct adapter {
     /* Frees the adapter's state. */
     void (*close)(struct compute *compute);
 
-    bool builds_in_parallel; /* `build` may be called from several threads at once */
+    bool builds_in_parallel; /* `build` may be called on any thread, beside all other calls */
 };
 
 /* A backend's `open` ends with this, once it has set the adapter and described the device. */
@@ -77,6 +77,12 @@ bool dump_other_form(const struct compute *compute, const struct compute_program
 /* For this folder alone. */
 
 void programs_free(struct compute *compute);
+
+/* Starts to build a composed program, which the device must keep next. It is awaited before it is
+ * used, and programs are freed from the newest on. */
+bool background_start(struct compute *compute, struct compute_program *program);
+bool background_await(const struct compute_program *program, struct error *error);
+void background_free(struct compute_program *program);
 
 /* These do nothing unless the device has a folder to write to. */
 bool dump_program(const struct compute *compute, struct compute_program *program,

@@ -96,6 +96,7 @@ struct compute_program {
     void *handle;
     uint32_t max_work_group; /* which a driver may set below the device's, once it has built it */
     unsigned number;         /* in the device's folder, if it has one */
+    struct background_build *background; /* if it was built ahead */
     struct compute_program *next;
 };
 
@@ -104,8 +105,8 @@ struct compute_program {
 const struct compute_program *compute_build(struct compute *compute,
                                             const struct program_spec *spec, struct error *error);
 
-/* Builds these distinct programs side by side, so that `compute_build` finds them ready. It is
- * left to that to report any that fail. */
+/* Starts to build these programs side by side, where the driver can. `compute_build` waits for the
+ * one that it is asked for, and reports its failure. */
 void compute_build_ahead(struct compute *compute, const struct program_spec *specs, size_t count);
 
 /* After `compute_build` has failed: the largest power of two that the program's work-group may be,

@@ -55,6 +55,7 @@ static struct compute_program *find_program(const struct compute *compute,
 
 static void free_program(struct compute *compute, struct compute_program *program)
 {
+    background_free(program);
     if (program->handle)
         compute->adapter->free_program(compute, program->handle);
     free(program->code);
@@ -84,45 +85,39 @@ static struct compute_program *draft_program(struct compute *compute,
     return NULL;
 }
 
-/* The device keeps the draft, or it is freed. */
-static bool build_draft(struct compute *compute, struct compute_program *draft, struct error *error)
+static void keep_program(struct compute *compute, struct compute_program *program)
 {
-    if (!compute->adapter->build(compute, draft, error)) {
-        free_program(compute, draft);
-        return false;
-    }
-#pragma omp critical(programs)
-    {
-        draft->next = compute->programs;
-        compute->programs = draft;
-    }
-    return true;
+    program->next = compute->programs;
+    compute->programs = program;
 }
 
 static struct compute_program *add_program(struct compute *compute, const struct program_spec *spec,
                                            struct error *error)
 {
     struct compute_program *draft = draft_program(compute, spec, error);
-    return draft && build_draft(compute, draft, error) ? draft : NULL;
+    if (!draft)
+        return NULL;
+    if (!compute->adapter->build(compute, draft, error)) {
+        free_program(compute, draft);
+        return NULL;
+    }
+    keep_program(compute, draft);
+    return draft;
 }
 
 void compute_build_ahead(struct compute *compute, const struct program_spec *specs, size_t count)
 {
-    if (!compute->adapter->builds_in_parallel)
+    if (!compute->adapter->builds_in_parallel || compute->device.is_software)
         return;
     struct error ignored;
-    struct compute_program *drafts = NULL, *draft;
-    for (const struct program_spec *spec = specs; spec < specs + count; spec++)
-        if (!find_program(compute, spec) && (draft = draft_program(compute, spec, &ignored))) {
-            draft->next = drafts;
-            drafts = draft;
-        }
-#pragma omp parallel if (drafts && drafts->next)
-#pragma omp single
-    while ((draft = drafts)) {
-        drafts = draft->next;
-#pragma omp task firstprivate(draft) private(ignored)
-        build_draft(compute, draft, &ignored);
+    struct compute_program *draft;
+    for (const struct program_spec *spec = specs; spec < specs + count; spec++) {
+        if (find_program(compute, spec) || !(draft = draft_program(compute, spec, &ignored)))
+            continue;
+        if (background_start(compute, draft))
+            keep_program(compute, draft);
+        else
+            free_program(compute, draft);
     }
 }
 
@@ -141,6 +136,7 @@ const struct compute_program *compute_build(struct compute *compute,
         return NULL;
     struct compute_program *program = find_program(compute, spec);
     const bool ok = (program || (program = add_program(compute, spec, error))) &&
+                    background_await(program, error) &&
                     check_size(spec->work_group, program->max_work_group, "this kernel's", error);
     return ok ? program : NULL;
 }

@@ -11,7 +11,7 @@ enum {
 #define EACH_TUNABLE(ROW)                                                                          \
     ROW(TUNABLE_WORK_GROUP, "work-group", "work_group", "Invocations in a GPU's work-group")       \
     ROW(TUNABLE_LANES, "lanes", "lanes", "Invocations that share one item, such as an alignment")  \
-    ROW(TUNABLE_ROWS, "rows", "rows", "Rows of that item that each lane holds in registers")       \
+    ROW(TUNABLE_ROWS, "rows", "rows", "Rows that a lane takes at once, as each workload means them")       \
     ROW(TUNABLE_THREADS, "threads", "threads", "CPU threads")                                      \
     ROW(TUNABLE_GROUPS, "groups", "groups", "Work-groups that share a dispatch's work")
 

@@ -153,6 +153,7 @@ static void list_in_child(int socket, void *context)
 
 static bool start_driver(struct listing *listing, struct error *error)
 {
+    process_stop(&listing->process, 0);
     memset(&listing->list, 0, sizeof listing->list);
     return process_start(&listing->process, list_in_child, listing, error);
 }
@@ -167,7 +168,6 @@ static bool finish_driver(struct inventory *inventory, struct listing *listing, 
         return interrupt_check(error) &&
                add_absence(inventory, listing->backend, cause.message, error);
     }
-    process_stop(&listing->process, 0);
     if (!listed) {
         if (!add_absence(inventory, listing->backend, listing->error.message, error))
             return false;
@@ -212,10 +212,10 @@ static bool list_backends(struct inventory *inventory, const struct backend *con
         listings[i].backend = wanted[i];
         ok = wanted[i]->missing || start_driver(&listings[i], error);
     }
-    for (size_t i = 0; i < count; i++) {
-        ok = ok && finish_backend(inventory, &listings[i], timeout_s, error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = finish_backend(inventory, &listings[i], timeout_s, error);
+    for (size_t i = 0; i < count; i++)
         process_stop(&listings[i].process, 0);
-    }
     munmap(listings, bytes);
     return ok;
 }

@@ -70,7 +70,7 @@ static struct settings settings_of(const struct together *together, size_t membe
 }
 
 /* A device gets half the worker's time, which leaves the others the rest to do without it. */
-static bool convey(void *context, size_t member, const struct order *order)
+static bool send_order(void *context, size_t member, const struct order *order)
 {
     struct together *together = context;
     struct process *process = &together->processes[member];
@@ -120,8 +120,8 @@ static bool review(struct together *together, bool ok, struct error *error)
 static void *load(void *device, const struct input *input, struct error *error)
 {
     struct together *together = device;
-    const struct team_setup setup = {input, together->count, together->setup.waits_for_all, convey,
-                                     together};
+    const struct team_setup setup = {input, together->count, together->setup.waits_for_all,
+                                     send_order, together};
     if (!(together->team = team_create(&setup, error)))
         return NULL;
     bool ok = true;

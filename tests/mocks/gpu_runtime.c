@@ -50,7 +50,8 @@ struct steps {
     struct steps *capture;
 };
 
-static bool has_context;
+static _Thread_local bool has_context;
+static char the_context;
 
 static int gpu_count(void)
 {
@@ -167,7 +168,7 @@ ONE(hipGetDevicePropertiesR0600, char *properties, int device)
 
 BOTH(cuDevicePrimaryCtxRetain, hipDevicePrimaryCtxRetain, void **context, int device)
 {
-    *context = &has_context;
+    *context = &the_context;
     return device < gpu_count() ? 0 : INVALID_VALUE;
 }
 
@@ -178,7 +179,7 @@ BOTH(cuDevicePrimaryCtxRelease_v2, hipDevicePrimaryCtxRelease, int device)
 
 BOTH(cuCtxSetCurrent, hipCtxSetCurrent, void *context)
 {
-    has_context = context == &has_context;
+    has_context = context == &the_context;
     return 0;
 }
 
@@ -343,6 +344,8 @@ BOTH(cuGraphExecDestroy, hipGraphExecDestroy, struct steps *instance)
 
 BOTH(cuModuleLoadData, hipModuleLoadData, void **module, const char *binary)
 {
+    if (!has_context)
+        return NO_CONTEXT;
     *module = dlopen(binary, RTLD_NOW);
     return unlink(binary) != 0 || !*module;
 }

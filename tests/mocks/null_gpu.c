@@ -10,8 +10,13 @@ struct null_gpu null_gpu;
 
 static bool note(const char *letter, struct error *error)
 {
-    message_append(null_gpu.log, sizeof null_gpu.log, "", "%s", letter);
-    return ++null_gpu.calls != null_gpu.failing_call || fail(error, "the null device failed");
+    bool ok;
+#pragma omp critical
+    {
+        message_append(null_gpu.log, sizeof null_gpu.log, "", "%s", letter);
+        ok = ++null_gpu.calls != null_gpu.failing_call;
+    }
+    return ok || fail(error, "the null device failed");
 }
 
 /* Not zeroed, as a device's memory is not. */
@@ -61,13 +66,10 @@ static bool build(struct compute *compute, struct compute_program *program, stru
     (void)compute;
     if (null_gpu.program_work_group)
         program->max_work_group = null_gpu.program_work_group;
-    bool ok;
-#pragma omp critical
-    {
-        program->handle = make_handle(1);
-        ok = note("B", error);
-    }
-    return ok;
+    if (null_gpu.failing_source && strstr(program->spec.source, null_gpu.failing_source))
+        return fail(error, "the null device cannot build this");
+    program->handle = make_handle(1);
+    return note("B", error);
 }
 
 static bool prepare(struct compute *compute, struct recording *recording, struct error *error)

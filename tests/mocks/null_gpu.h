@@ -9,12 +9,13 @@ struct null_gpu {
     void (*on_dispatch)(const struct compute_command *command); /* may be NULL */
     uint32_t shuffle_width;
     uint32_t program_work_group; /* the limit of every program; 0 is the device's */
+    const char *failing_source;  /* programs with this in their names do not build; may be NULL */
     size_t failing_call;         /* from 1, among the adapter's calls that can fail; 0 is none */
 
     char log[1 << 16]; /* a letter for each call: Write, Read, Build, Prepare, Submit, wAit */
     size_t calls, fills, dispatches;
-    size_t handles;    /* made and not yet freed */
-    size_t peak_bytes; /* of all buffers at one time */
+    _Atomic size_t handles; /* made and not yet freed */
+    size_t peak_bytes;      /* of all buffers at one time */
 };
 
 extern struct null_gpu null_gpu;

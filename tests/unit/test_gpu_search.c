@@ -96,19 +96,38 @@ static void the_clock_holds_one_profile_one_submission_and_one_read(void **state
     assert_null(strchr(null_gpu.log, 'B'));
 }
 
-static void nothing_is_built_once_the_queries_are_foreseen(void **state)
+static size_t count_programs(const struct fixture *f)
+{
+    size_t count = 0;
+    const struct compute *compute = f->loaded.device;
+    for (const struct compute_program *program = compute->programs; program;
+         program = program->next)
+        count++;
+    return count;
+}
+
+static void every_program_is_started_when_the_queries_are_foreseen(void **state)
 {
     struct fixture *f = *state;
     load(f);
     search_gpu_solver.foresee(f->loaded.state, &f->settings);
-    assert_non_null(strstr(null_gpu.log, "BBB"));
-    for (size_t query = 0; query < 2; query++) {
-        struct error error;
-        null_gpu.log[0] = '\0';
-        assert_ok(configure(f, query, &error), error);
-        assert_null(strchr(null_gpu.log, 'B'));
-        assert_ok(run(f, query, &error), error);
-    }
+    const size_t count = count_programs(f);
+    assert_int_equal(count, 3); /* one for each query, and one to rescore */
+    search(f, 0);
+    search(f, 1);
+    assert_int_equal(count_programs(f), count);
+}
+
+static void a_build_that_fails_ahead_is_reported_to_whoever_needs_it(void **state)
+{
+    struct fixture *f = *state;
+    load(f);
+    null_gpu.failing_source = "int32";
+    search_gpu_solver.foresee(f->loaded.state, &f->settings);
+    search(f, 0);
+    struct error error;
+    assert_false(configure(f, 1, &error));
+    assert_string_equal(error.message, "the null device cannot build this");
 }
 
 static void the_next_chunk_travels_while_one_is_searched(void **state)
@@ -247,7 +266,8 @@ int main(void)
 #define TEST(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
     const struct CMUnitTest tests[] = {
         TEST(the_clock_holds_one_profile_one_submission_and_one_read),
-        TEST(nothing_is_built_once_the_queries_are_foreseen),
+        TEST(every_program_is_started_when_the_queries_are_foreseen),
+        TEST(a_build_that_fails_ahead_is_reported_to_whoever_needs_it),
         TEST(the_next_chunk_travels_while_one_is_searched),
         TEST(only_a_subject_that_overflows_is_rescored),
         TEST(shuffles_that_work_are_used),

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backends/cpu/host.h"
+#include "backends/gpu/adapter.h"
 #include "support/interrupt.h"
 #include "support/memory_limit.h"
 #include "support/source.h"
@@ -24,6 +25,18 @@ struct memory_limit memory_limit(void)
 int host_threads(void)
 {
     return 1;
+}
+
+/* No program is built ahead, since there are no threads. */
+bool background_await(const struct compute_program *program, struct error *error)
+{
+    (void)program, (void)error;
+    return true;
+}
+
+void background_free(struct compute_program *program)
+{
+    (void)program;
 }
 
 /* To cancel, the page ends the worker. */

@@ -155,10 +155,10 @@ static int widest_name(const struct comparison *comparison)
     return (int)width;
 }
 
-static void print_text_row(FILE *out, const struct row *row, const char *workload, int name_width)
+static void print_text_row(FILE *out, const struct row *row, const char *task, int name_width)
 {
     print_line(out, "  %-*s  %-8.8s  %10s  %9s  %7s  %18s  %s", name_width,
-               row->names.configuration, workload, row->base.text, row->new.text, row->change,
+               row->names.configuration, task, row->base.text, row->new.text, row->change,
                row->interval, row->verdict);
 }
 
@@ -175,7 +175,7 @@ void summary_print_text(FILE *out, const struct comparison *comparison)
                                             difference_identity(difference)) != 0) {
             fputs(i ? "\n" : "", out);
             print_line(out, "%s", row.names.device);
-            print_text_row(out, &heading, "workload", name_width);
+            print_text_row(out, &heading, "task", name_width);
         }
         print_text_row(out, &row, difference->witness->workload_id, name_width);
     }
@@ -187,9 +187,9 @@ void summary_print_text(FILE *out, const struct comparison *comparison)
 static void print_markdown_row(FILE *out, const struct difference *difference)
 {
     const struct row row = row_of(difference);
-    char workload[9];
-    SET_TEXT(workload, "%s", difference->witness->workload_id);
-    const char *const texts[] = {row.names.device, row.names.configuration, workload};
+    char task[9];
+    SET_TEXT(task, "%s", difference->witness->workload_id);
+    const char *const texts[] = {row.names.device, row.names.configuration, task};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         fputs(i ? " | " : "| ", out);
         markdown_write_text(out, texts[i]);
@@ -207,7 +207,7 @@ static bool is_news(enum verdict verdict, const struct comparison *comparison)
 
 static void print_markdown_table(FILE *out, const struct comparison *comparison, bool of_news)
 {
-    fputs("\n| Device | Configuration | Workload | Base ", out);
+    fputs("\n| Device | Configuration | Task | Base ", out);
     markdown_write_text(out, unit_of(comparison));
     fputs(" | New ", out);
     markdown_write_text(out, unit_of(comparison));

@@ -2,12 +2,13 @@
 #include "kernels/md/gpu/state.h"
 
 enum {
-    USUAL_WORK_GROUP = 256,
+    LIST_WORK_GROUP = 128,
+    ALL_PAIRS_WORK_GROUP = 256,
     USUAL_ROWS = 2,
     /* By default lanes double until the device holds its resident lanes this many times, in halves.
      */
     LIST_FILLING = 3,
-    ALL_PAIRS_FILLING = 8,
+    ALL_PAIRS_FILLING = 32,
     LIST_LANES_MAX = 4,
     ALL_PAIRS_LANES_MAX = 64,
     UNROLLED_PAIRS = 8,
@@ -28,6 +29,14 @@ static bool has_turns_for(const struct simulator *simulator, uint32_t lanes)
     const uint32_t most = turns_max(&simulator->compute->device);
     return most == 0 || has_cutoff(simulator->simulation) ||
            simulator->simulation->start.count / lanes <= most;
+}
+
+static uint32_t usual_work_group(const struct simulator *simulator)
+{
+    const uint32_t best = simulator->compute->device.best_work_group;
+    return !has_cutoff(simulator->simulation) ? ALL_PAIRS_WORK_GROUP
+           : best                             ? best
+                                              : LIST_WORK_GROUP;
 }
 
 static uint32_t usual_lanes(const struct simulator *simulator, uint32_t work_group)
@@ -101,7 +110,7 @@ const struct compute_program *settle_arrangement(const struct simulator *simulat
     arrangement->rows = !has_cutoff(simulator->simulation) ? 0
                         : given.rows                       ? given.rows
                                                            : USUAL_ROWS;
-    for (uint32_t size = given.work_group ? given.work_group : USUAL_WORK_GROUP; size;) {
+    for (uint32_t size = given.work_group ? given.work_group : usual_work_group(simulator); size;) {
         arrangement->work_group = size;
         arrangement->lanes = given.lanes ? given.lanes : usual_lanes(simulator, size);
         if (!check_arrangement(simulator, *arrangement, error))

@@ -1,6 +1,10 @@
 /* The host submits batches of dispatches, and learns between them how far the device has come. It
  * steps in only to take rows away, to give the lists more room, or to report a run that blew up. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "kernels/md/gpu/state.h"
+#include "support/memory.h"
 
 enum {
     USUAL_LIST_STEPS = 9, /* that lists are taken to last, until the run has shown how long */
@@ -34,7 +38,7 @@ static void record_dispatches(const struct simulator *simulator, struct recordin
 static void record_restart(struct simulator *simulator)
 {
     const size_t bytes = simulator->parameters.count * quad_bytes(simulator->simulation);
-    struct recording *restart = &simulator->restart;
+    struct recording *restart = &simulator->runs->restart;
     recording_clear(restart);
     recording_copy(restart, view_of(simulator, BUFFER_SITES, 0),
                    view_of(simulator, BUFFER_FIRST_SITES, 0), bytes);
@@ -66,19 +70,46 @@ static int batch_for(double dispatches)
     return kind;
 }
 
-bool record_runs(struct simulator *simulator, struct error *error)
+static struct runs *find_runs(struct simulator *simulator, struct error *error)
 {
+    struct runs *runs = simulator->kept_runs;
+    while (runs &&
+           memcmp(&runs->arrangement, &simulator->arrangement, sizeof runs->arrangement) != 0)
+        runs = runs->next;
+    if (runs || !(runs = allocate(1, sizeof *runs, error)))
+        return runs;
+    *runs = (struct runs){simulator->arrangement, .next = simulator->kept_runs};
+    record_dispatches(simulator, &runs->first_build, BUILD_DISPATCHES, simulator->groups);
+    for (int kind = 0; kind < BATCH_KINDS; kind++)
+        record_dispatches(simulator, &runs->batches[kind], (uint32_t)SHORTEST_BATCH << kind,
+                          simulator->groups);
+    return simulator->kept_runs = runs;
+}
+
+bool prepare_runs(struct simulator *simulator, struct error *error)
+{
+    struct runs *runs = simulator->runs = find_runs(simulator, error);
+    if (!runs)
+        return false;
     record_restart(simulator);
-    record_dispatches(simulator, &simulator->first_build, BUILD_DISPATCHES, simulator->groups);
     const double all =
         dispatches_until(simulator, &(struct progress){0}, simulator->parameters.steps);
-    bool ok = compute_prepare(simulator->compute, &simulator->first_build, error);
-    for (int kind = 0; kind < BATCH_KINDS; kind++) {
-        struct recording *batch = &simulator->batches[kind];
-        record_dispatches(simulator, batch, (uint32_t)SHORTEST_BATCH << kind, simulator->groups);
-        ok = ok && (kind > batch_for(all) || compute_prepare(simulator->compute, batch, error));
-    }
+    bool ok = compute_prepare(simulator->compute, &runs->first_build, error);
+    for (int kind = 0; ok && kind <= batch_for(all); kind++)
+        ok = compute_prepare(simulator->compute, &runs->batches[kind], error);
     return ok;
+}
+
+void free_runs(struct simulator *simulator)
+{
+    for (struct runs *runs = simulator->kept_runs, *next; runs; runs = next) {
+        next = runs->next;
+        recording_free(simulator->compute, &runs->restart);
+        recording_free(simulator->compute, &runs->first_build);
+        for (int kind = 0; kind < BATCH_KINDS; kind++)
+            recording_free(simulator->compute, &runs->batches[kind]);
+        free(runs);
+    }
 }
 
 static bool write_state(struct simulator *simulator, struct progress state, struct error *error)
@@ -120,7 +151,7 @@ bool restart_simulator(void *state, struct error *error)
 {
     struct simulator *simulator = state;
     double device_s;
-    return compute_run(simulator->compute, &simulator->restart, &device_s, error) &&
+    return compute_run(simulator->compute, &simulator->runs->restart, &device_s, error) &&
            write_state(simulator, first_state(simulator), error);
 }
 
@@ -146,7 +177,7 @@ static bool run_leg(struct simulator *simulator, struct progress *state, double 
         const int kind = batch_for(dispatches_until(simulator, state, state->pause_step));
         const uint32_t before = state->now;
         double batch_s;
-        if (!compute_run(simulator->compute, &simulator->batches[kind], &batch_s, error) ||
+        if (!compute_run(simulator->compute, &simulator->runs->batches[kind], &batch_s, error) ||
             !read_state(simulator, state, error))
             return false;
         *device_s += batch_s;
@@ -180,7 +211,7 @@ bool run_simulator(void *opaque, const struct task *task, void *answer, struct r
     const struct outcome outcome = outcome_of(simulation, answer);
     double first_build_s = compute->transfer_s = 0;
     if (has_cutoff(simulation) &&
-        !compute_run(compute, &simulator->first_build, &first_build_s, error))
+        !compute_run(compute, &simulator->runs->first_build, &first_build_s, error))
         return false;
     report->kernel_s = first_build_s;
 

@@ -28,10 +28,7 @@ static void list_kernels(const struct device_info *device, struct kernel_list *k
 static void close_solver(void *state)
 {
     struct simulator *simulator = state;
-    recording_free(simulator->compute, &simulator->restart);
-    recording_free(simulator->compute, &simulator->first_build);
-    for (int kind = 0; kind < BATCH_KINDS; kind++)
-        recording_free(simulator->compute, &simulator->batches[kind]);
+    free_runs(simulator);
     for (int buffer = 0; buffer < BUFFER_COUNT; buffer++)
         compute_release(simulator->compute, &simulator->buffers[buffer]);
     free(simulator);
@@ -62,7 +59,7 @@ static bool arrange(struct simulator *simulator, struct arrangement arrangement,
     simulator->program = program;
     simulator->groups =
         DIVIDE_UP(simulator->simulation->start.count, arrangement.work_group / arrangement.lanes);
-    if (lay_out_buffers(simulator, error) && record_runs(simulator, error))
+    if (lay_out_buffers(simulator, error) && prepare_runs(simulator, error))
         return true;
     simulator->arrangement = (struct arrangement){0};
     return false;

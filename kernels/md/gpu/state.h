@@ -44,6 +44,13 @@ struct arrangement {
     uint32_t rows; /* of cells, that cover the reach; 0 for all pairs */
 };
 
+/* An arrangement's are kept, since a driver may be slow over a recording's first submission. */
+struct runs {
+    struct arrangement arrangement;
+    struct recording restart, first_build, batches[BATCH_KINDS];
+    struct runs *next;
+};
+
 struct simulator {
     struct compute *compute;
     const struct simulation *simulation;
@@ -54,7 +61,7 @@ struct simulator {
     struct md_parameters parameters;
     uint32_t groups;
     uint32_t capacity; /* of a list, in packs */
-    struct recording restart, first_build, batches[BATCH_KINDS];
+    struct runs *runs, *kept_runs;
 };
 
 static inline struct view view_of(const struct simulator *simulator, enum md_buffer buffer,
@@ -83,7 +90,8 @@ bool download_rows(struct simulator *simulator, const struct outcome *outcome, u
                    uint32_t end, struct error *error);
 
 /* driving.c */
-bool record_runs(struct simulator *simulator, struct error *error);
+bool prepare_runs(struct simulator *simulator, struct error *error);
+void free_runs(struct simulator *simulator);
 bool restart_simulator(void *simulator, struct error *error);
 bool run_simulator(void *simulator, const struct task *task, void *answer,
                    struct run_report *report, struct error *error);

@@ -1,4 +1,4 @@
-#include "library/crew.h"
+#include "library/local_team.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 #include "library/team.h"
 #include "support/memory.h"
 
-struct crew {
+struct local_team {
     struct team *team;
     size_t size;
     struct member {
@@ -80,25 +80,25 @@ static bool enlist(struct member *member, const struct workload *workload, const
     return choose_kernel(member, &device, error);
 }
 
-static bool enlist_all(struct crew *crew, const struct workload *workload, const char *devices,
-                       struct error *error)
+static bool enlist_all(struct local_team *local, const struct workload *workload,
+                       const char *devices, struct error *error)
 {
     char *words = allocate_text(error, "%s", devices), *rest;
     bool ok = words;
     for (char *word = ok ? strtok_r(words, ", ", &rest) : NULL; ok && word;
          word = strtok_r(NULL, ", ", &rest)) {
-        ok = crew->size < TEAM_MAX ? enlist(&crew->members[crew->size++], workload, word, error)
-                                   : fail_input(error, "more than %d devices", TEAM_MAX);
+        ok = local->size < TEAM_MAX ? enlist(&local->members[local->size++], workload, word, error)
+                                    : fail_input(error, "more than %d devices", TEAM_MAX);
         if (!ok)
             error_prefix(error, "device '%.100s'", word);
     }
     free(words);
-    return ok && (crew->size > 0 || fail_input(error, "no device is named"));
+    return ok && (local->size > 0 || fail_input(error, "no device is named"));
 }
 
-static bool convey(void *context, size_t device, const struct order *order)
+static bool send_order(void *context, size_t device, const struct order *order)
 {
-    struct member *member = &((struct crew *)context)->members[device];
+    struct member *member = &((struct local_team *)context)->members[device];
     const bool starts = order->kind == ORDER_LOAD;
     if (starts)
         pthread_mutex_lock(&starting);
@@ -109,49 +109,50 @@ static bool convey(void *context, size_t device, const struct order *order)
 }
 
 /* Each device was asked for by name, so each must start. */
-static bool start(struct crew *crew, const struct input *input, struct error *error)
+static bool start(struct local_team *local, const struct input *input, struct error *error)
 {
-    const struct team_setup setup = {input, crew->size, true, convey, crew};
-    if (!(crew->team = team_create(&setup, error)) || !team_start(crew->team, error))
+    const struct team_setup setup = {input, local->size, true, send_order, local};
+    if (!(local->team = team_create(&setup, error)) || !team_start(local->team, error))
         return false;
-    for (size_t i = 0; i < crew->size; i++)
-        if (team_failure(crew->team, i))
-            return fail(error, "%s: %s", crew->members[i].teammate.backend->name,
-                        team_failure(crew->team, i)->message);
+    for (size_t i = 0; i < local->size; i++)
+        if (team_failure(local->team, i))
+            return fail(error, "%s: %s", local->members[i].teammate.backend->name,
+                        team_failure(local->team, i)->message);
     return true;
 }
 
-struct crew *crew_open(const struct input *input, const char *devices, int threads,
-                       struct error *error)
+struct local_team *local_team_open(const struct input *input, const char *devices, int threads,
+                                   struct error *error)
 {
-    struct crew *crew = allocate(1, sizeof *crew, error);
-    if (!crew)
+    struct local_team *local = allocate(1, sizeof *local, error);
+    if (!local)
         return NULL;
     pthread_mutex_lock(&starting);
-    const bool is_enlisted = enlist_all(crew, input->workload, devices, error);
+    const bool is_enlisted = enlist_all(local, input->workload, devices, error);
     pthread_mutex_unlock(&starting);
-    for (struct member *member = crew->members; member < crew->members + crew->size; member++)
+    for (struct member *member = local->members; member < local->members + local->size; member++)
         if (member->cores)
             member->settings.tunables[TUNABLE_THREADS] =
-                threads ? threads : team_spare_cores(member->cores, crew->size);
-    if (is_enlisted && start(crew, input, error))
-        return crew;
-    crew_close(crew);
+                threads ? threads : team_spare_cores(member->cores, local->size);
+    if (is_enlisted && start(local, input, error))
+        return local;
+    local_team_close(local);
     return NULL;
 }
 
-void crew_close(struct crew *crew)
+void local_team_close(struct local_team *local)
 {
-    if (crew)
-        team_destroy(crew->team);
-    free(crew);
+    if (local)
+        team_destroy(local->team);
+    free(local);
 }
 
-bool crew_solve(struct crew *crew, const struct task *task, void *answer, struct error *error)
+bool local_team_solve(struct local_team *local, const struct task *task, void *answer,
+                      struct error *error)
 {
     struct run_report report = {0};
     const bool ok =
-        team_configure(crew->team, task, error) && team_run(crew->team, answer, &report, error);
-    team_rest(crew->team);
+        team_configure(local->team, task, error) && team_run(local->team, answer, &report, error);
+    team_rest(local->team);
     return ok;
 }
