@@ -43,9 +43,10 @@ struct solver {
      * neither function. */
     void *(*load)(void *device, const struct input *input, struct error *error);
 
-    /* Optional, for a caller that wants answers and not times: every task is to be run once, in
-     * order, with about these settings. The solver may compile for them all now, and may then
-     * compute an answer before it is asked for. What goes wrong is left for `configure` to report.
+    /* Optional, for a caller that wants answers and not times: the tasks are to be run in order,
+     * each at most once, with about these settings. The solver may compile for them all now, and
+     * may then compute an answer before it is asked for. What goes wrong is left for `configure` to
+     * report.
      */
     void (*foresee)(void *state, const struct settings *settings);
 

@@ -21,6 +21,11 @@ static bool load(struct teammate *teammate, const struct slice *slices, size_t i
 static bool configure(struct teammate *teammate, const struct order *order, size_t index,
                       struct settings settings)
 {
+    /* Only of the whole: which of the parts a device will be given, nobody can foresee. */
+    if (index == 0 && order->is_foreseen && !teammate->has_foreseen && teammate->solver->foresee) {
+        teammate->solver->foresee(teammate->states[index], &settings);
+        teammate->has_foreseen = true;
+    }
     struct task *task = &teammate->tasks[index];
     *task = order->task;
     task->input = order->slices[index].input;

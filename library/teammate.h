@@ -33,6 +33,7 @@ struct order {
     const struct slice *slices;
     size_t first, end; /* the slices that it is about */
     struct task task;  /* of the whole input */
+    bool is_foreseen;  /* as a solver's `foresee` has it */
     struct outcome *outcome;
 };
 
@@ -46,6 +47,7 @@ struct teammate {
     void *device;
     void *states[SLICES_MAX];
     struct task tasks[SLICES_MAX];
+    bool has_foreseen;
 };
 
 /* All orders must come from one thread. After a failure, only ORDER_CLOSE may follow. */

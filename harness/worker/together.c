@@ -23,6 +23,7 @@ struct together {
     pid_t pids[TEAM_MAX];
     bool has_left[TEAM_MAX];
     _Atomic int threads;
+    _Atomic bool is_foreseen;
     char fallback[sizeof((struct settings){0}).fallback];
 };
 
@@ -79,6 +80,7 @@ static bool send_order(void *context, size_t member, const struct order *order)
         return true;
     }
     struct message message = {.order = *order};
+    message.order.is_foreseen = together->is_foreseen;
     if (order->kind == ORDER_CONFIGURE)
         message.settings = settings_of(together, member, &order->task);
     bool ok;
@@ -138,6 +140,12 @@ static void *load(void *device, const struct input *input, struct error *error)
     return NULL;
 }
 
+static void foresee(void *together, const struct settings *settings)
+{
+    (void)settings;
+    ((struct together *)together)->is_foreseen = true;
+}
+
 static bool configure(void *state, const struct task *task, struct settings *settings,
                       struct error *error)
 {
@@ -158,7 +166,7 @@ static bool run(void *state, const struct task *task, void *answer, struct run_r
 
 static const struct backend together_backend = {.name = "together", .family = "together"};
 static const struct solver together_solver = {
-    .load = load, .configure = configure, .run = run, .close = close_solver};
+    .load = load, .foresee = foresee, .configure = configure, .run = run, .close = close_solver};
 
 static bool has_device(const struct together *together, const struct device *device)
 {

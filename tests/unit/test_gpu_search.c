@@ -118,6 +118,19 @@ static void every_program_is_started_when_the_queries_are_foreseen(void **state)
     assert_int_equal(count_programs(f), count);
 }
 
+static void a_schedule_that_was_built_ahead_is_the_usual_one(void **state)
+{
+    struct fixture *f = *state;
+    load(f);
+    search(f, 1);
+    const size_t dispatches = null_gpu.dispatches;
+    search_gpu_solver.foresee(f->loaded.state, &(struct settings){0});
+    search(f, 0);
+    assert_true(null_gpu.dispatches < dispatches);
+    search(f, 1);
+    assert_int_equal(null_gpu.dispatches, dispatches);
+}
+
 static void a_build_that_fails_ahead_is_reported_to_whoever_needs_it(void **state)
 {
     struct fixture *f = *state;
@@ -267,6 +280,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(the_clock_holds_one_profile_one_submission_and_one_read),
         TEST(every_program_is_started_when_the_queries_are_foreseen),
+        TEST(a_schedule_that_was_built_ahead_is_the_usual_one),
         TEST(a_build_that_fails_ahead_is_reported_to_whoever_needs_it),
         TEST(the_next_chunk_travels_while_one_is_searched),
         TEST(only_a_subject_that_overflows_is_rescored),

@@ -1,5 +1,6 @@
-/* Compiles for all the queries at once. One by one, a dozen programs take longer than the searches.
- */
+/* What is done ahead when no clock runs. Programs are compiled all at once, since one by one a
+ * dozen take longer than the searches. Each schedule is built while the device is busy with the
+ * last. */
 #include <stdlib.h>
 
 #include "kernels/smith_waterman/gpu/state.h"
@@ -64,4 +65,38 @@ void gpu_foresee(void *state, const struct settings *settings)
     }
     compute_build_ahead(gpu->compute, specs.items, specs.count);
     free(specs.items);
+}
+
+void gpu_forecast(struct gpu_state *gpu)
+{
+    const struct chunk *chunk = gpu->database.chunks;
+    if (!gpu->is_foreseen || gpu->database.chunk_count != 1 ||
+        gpu->group.end == gpu->search->queries.count)
+        return;
+    struct gpu_state next = *gpu;
+    next.group = group_from(gpu->search, gpu->group.end, &gpu->database, &gpu->compute->device,
+                            gpu->request.kernel);
+    struct error ignored;
+    gpu->forecast.group.queries = 0;
+    if (next.group.length == 0 || !gpu_choose_shape(&next, &next.first, gpu->request, &ignored))
+        return;
+    const struct schedule_request work = gpu_work(
+        &next, &next.first, (struct schedule_request){chunk, .pair_count = chunk->pair_count});
+    if (schedule_build(&gpu->forecast.schedule, &work, &ignored)) {
+        gpu->forecast.group = next.group;
+        gpu->forecast.shape = next.first.shape;
+    }
+}
+
+bool gpu_take_forecast(struct gpu_state *gpu, const struct stage *stage, struct schedule *schedule)
+{
+    struct forecast *forecast = &gpu->forecast;
+    if (stage != &gpu->first || forecast->group.first != gpu->group.first ||
+        forecast->group.queries != gpu->group.queries ||
+        !shapes_equal(&forecast->shape, &stage->shape))
+        return false;
+    const struct schedule spent = *schedule;
+    *schedule = forecast->schedule;
+    *forecast = (struct forecast){.schedule = spent};
+    return true;
 }

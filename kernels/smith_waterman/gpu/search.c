@@ -161,6 +161,8 @@ static bool search_chunk(struct query_search *search, size_t index, int32_t *sco
         !database_fetch(&gpu->database, gpu->compute, index + 1, error))
         return false;
 
+    gpu_forecast(gpu);
+
     const int32_t *found = finish_stage(search, chunk, error);
     scores += chunk->first_subject;
     if (!found ||
@@ -207,14 +209,17 @@ bool gpu_search(void *state, struct sequence query, int32_t *scores, struct run_
 
     const size_t count = gpu->search->database.count;
     if (!gpu->group_scores) {
-        gpu->members_given = 0;
+        gpu->last_member = 0;
         gpu->group_scores = allocate_unset(gpu->group.queries * count, sizeof *scores, error);
         if (!gpu->group_scores || !search_database(gpu, query, gpu->group_scores, report, error))
             return false;
     }
-    if (gpu->members_given == gpu->group.queries ||
-        group_member(&gpu->group, gpu->search, gpu->members_given).residues != query.residues)
-        return fail(error, "the queries do not come in the order that was foreseen");
-    memcpy(scores, gpu->group_scores + gpu->members_given++ * count, count * sizeof *scores);
-    return true;
+    for (; gpu->last_member < gpu->group.queries; gpu->last_member++) {
+        const struct sequence member = group_member(&gpu->group, gpu->search, gpu->last_member);
+        if (member.residues == query.residues && member.length == query.length) {
+            memcpy(scores, gpu->group_scores + gpu->last_member * count, count * sizeof *scores);
+            return true;
+        }
+    }
+    return fail(error, "the queries do not come in the order that was foreseen");
 }

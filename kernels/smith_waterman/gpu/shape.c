@@ -22,6 +22,12 @@ uint32_t shape_entries(const struct shape *shape)
     return DIVIDE_UP(shape->rows, 4 * (uint32_t)shape->kernel->scores_per_word);
 }
 
+bool shapes_equal(const struct shape *a, const struct shape *b)
+{
+    return a->kernel == b->kernel && a->work_group == b->work_group && a->lanes == b->lanes &&
+           a->rows == b->rows && a->shuffles == b->shuffles;
+}
+
 static uint32_t local_bytes(const struct shape *shape, uint32_t letters)
 {
     return letters * shape_entries(shape) * shape->lanes * ENTRY_BYTES +

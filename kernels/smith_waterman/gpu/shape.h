@@ -29,3 +29,5 @@ uint32_t shape_passes(const struct shape *shape, size_t query_length);
 
 /* The 16-byte profile entries that one lane needs for one letter. */
 uint32_t shape_entries(const struct shape *shape);
+
+bool shapes_equal(const struct shape *a, const struct shape *b);

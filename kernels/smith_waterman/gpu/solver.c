@@ -24,6 +24,7 @@ static void close_solver(void *state)
         free_plan(gpu, &gpu->chunk_plans[i]);
     free(gpu->chunk_plans);
     free(gpu->group_scores);
+    schedule_free(&gpu->forecast.schedule);
     free_plan(gpu, &gpu->rescoring_plan);
 
     struct compute_buffer *const buffers[] = {
@@ -157,7 +158,7 @@ bool gpu_schedule(struct gpu_state *gpu, struct stage *stage, struct schedule_re
     struct compute *compute = gpu->compute;
     work = gpu_work(gpu, stage, work);
     stage->jobs_of = NULL;
-    return schedule_build(schedule, &work, error) &&
+    return (gpu_take_forecast(gpu, stage, schedule) || schedule_build(schedule, &work, error)) &&
            compute_reserve(compute, &gpu->borders, schedule->border_bytes, error) &&
            compute_reserve(compute, &gpu->states, schedule->state_bytes, error);
 }
@@ -209,6 +210,7 @@ static size_t chunks_to_search(const struct gpu_state *gpu)
 
 static bool try_first(struct gpu_state *gpu, struct shape_request request, struct error *error)
 {
+    gpu->request = request;
     if (!shape_stage(gpu, &gpu->first, request, error))
         return false;
     bool segmented = false;

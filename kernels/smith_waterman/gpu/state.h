@@ -26,11 +26,18 @@ struct gpu_state {
     const struct search *search;
     const struct scoring *scoring;
     bool is_foreseen;
+    /* The next group's first stage, scheduled while the device searched for the last. */
+    struct forecast {
+        struct query_group group; /* of no queries, if there is no forecast */
+        struct shape shape;
+        struct schedule schedule;
+    } forecast;
 
     struct query_group group;
-    struct settings settings; /* as they were completed for the group */
-    int32_t *group_scores;    /* of a group of several, once it has been searched */
-    uint32_t members_given;
+    struct shape_request request; /* for its first stage */
+    struct settings settings;     /* as they were completed for the group */
+    int32_t *group_scores;        /* of a group of several, once it has been searched */
+    uint32_t last_member;         /* whose scores were given */
     struct stage first, rescoring;
     bool all_in_32_bits; /* the costs were too large for the kernel that was asked for */
     struct stage_plan {
@@ -64,7 +71,11 @@ bool gpu_send_jobs(struct gpu_state *gpu, struct stage *stage, const struct sche
 void gpu_record(const struct gpu_state *gpu, const struct stage *stage, const struct place *place,
                 struct stage_plan *plan);
 
-/* foresight.c, search.c and ceiling.c */
+/* foresight.c */
 void gpu_foresee(void *state, const struct settings *settings);
+void gpu_forecast(struct gpu_state *gpu);
+/* Exchanges the schedule for the forecast's, if that is the one which the stage needs. */
+bool gpu_take_forecast(struct gpu_state *gpu, const struct stage *stage, struct schedule *schedule);
+/* search.c and ceiling.c */
 strand_search gpu_search;
 bool gpu_measure_ceiling(void *state, double *gcups, struct error *error);
