@@ -120,7 +120,7 @@ static bool estimate(struct batch *batch, struct member *member, struct error *e
     const double left_s = time_left_s(member);
     const bool can_compile = pace_compile_s(pace, configuration) < left_s;
     if (can_compile && !pace_knows(pace, configuration) &&
-        pace_cost_s(pace, configuration) > left_s) {
+        (pace_cost_s(pace, configuration) > left_s || pace_may_time_out(configuration))) {
         if (!pace_probe(pace, configuration, &batch->sweep->plan->inputs, error))
             return false;
         batch_tick(batch, member);

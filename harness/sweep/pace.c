@@ -89,16 +89,24 @@ double pace_compile_s(const struct pace *pace, const struct configuration *confi
     return tally_mean(&pace->compiling[pace_knows(pace, configuration)]);
 }
 
+static double assumed_rate(const struct target *target)
+{
+    return target->workload->unit_work *
+           (device_is_accelerator(target->device) ? ASSUMED_ACCELERATOR_RATE : ASSUMED_CPU_RATE);
+}
+
+bool pace_may_time_out(const struct configuration *configuration)
+{
+    return (double)configuration->task->work / assumed_rate(configuration->target) > TIMEOUT_BASE_S;
+}
+
 double pace_run_s(const struct pace *pace, const struct configuration *configuration)
 {
     double rate = pace->variant_rates[configuration->variant % RATES_KEPT];
     if (rate == 0)
         rate = pace->latest_rate;
-    const struct target *target = configuration->target;
     if (rate == 0)
-        rate =
-            target->workload->unit_work *
-            (device_is_accelerator(target->device) ? ASSUMED_ACCELERATOR_RATE : ASSUMED_CPU_RATE);
+        rate = assumed_rate(configuration->target);
     return (double)configuration->task->work / rate;
 }
 

@@ -39,6 +39,10 @@ void pace_learn_speed(struct pace *pace, const struct configuration *configurati
 /* Whether these settings have a speed of their own. Until then they are given the latest one. */
 bool pace_knows(const struct pace *pace, const struct configuration *configuration);
 
+/* Whether a run could outlast the usual timeout, if its settings were among the slowest. One kernel
+ * of a device can be a thousand times slower than another. */
+bool pace_may_time_out(const struct configuration *configuration);
+
 /* Learns a rough speed from a shrunken task, in a worker of its own. If the task is small already,
  * or the run fails, it learns nothing: the real run will tell. */
 bool pace_probe(struct pace *pace, const struct configuration *configuration,

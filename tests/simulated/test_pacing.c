@@ -91,6 +91,22 @@ static void a_slow_device_is_found_out_on_a_shrunken_task(void **state)
     assert_true(simulation.longest_run_s == 5);
 }
 
+static double slow_at_64(const struct settings *settings)
+{
+    return settings->tunables[TUNABLE_WORK_GROUP] == 64 ? 50 : 0.01;
+}
+
+static void slow_settings_after_fast_ones_are_skipped_and_do_not_time_out(void **state)
+{
+    (void)state;
+    simulation_start((uint64_t[]){20, 0});
+    simulation.slowness = slow_at_64;
+    set_work_groups((struct text_list){{"32", "64"}, 2});
+    const struct record *records = sweep(100);
+    assert_true(records[0].status == STATUS_OK && records[1].status == STATUS_SKIPPED);
+    assert_true(simulation.longest_run_s == 5);
+}
+
 static void a_fast_device_is_not_skipped_for_the_speed_assumed_of_it(void **state)
 {
     (void)state;
@@ -278,6 +294,7 @@ int main(void)
         TEST(a_noisy_device_is_refined_for_half_a_minute_at_most),
         TEST(what_would_overrun_the_budget_is_skipped_without_being_run),
         TEST(a_slow_device_is_found_out_on_a_shrunken_task),
+        TEST(slow_settings_after_fast_ones_are_skipped_and_do_not_time_out),
         TEST(a_fast_device_is_not_skipped_for_the_speed_assumed_of_it),
         TEST(compiling_counts_against_the_budget),
         TEST(verifying_ends_at_the_budget_and_is_not_tried_again),
