@@ -27,6 +27,7 @@
  *
  * An even column opens gaps from G, not H, which shortens the critical path. That forbids a gap
  * down the query straight after one along the subject; the two in the other order cost the same.
+ * Where a maximum takes two cycles (SLOW_MAXIMA), an odd column spends one more to do likewise.
  *
  * A cell exceeds its neighbours by at most the highest matrix entry, and `costs.limit` leaves room
  * for that. So a lane's best score passes the limit before it could take in a wrapped value.
@@ -90,8 +91,13 @@ INLINE struct edge advance_row(struct block *block, struct edge left, const vect
         match[even] = vector_add(h, next_row[even], width);
 
         const vector gap = vector_max(e, f[odd], width);
-        h = vector_max(match[odd], gap, width);
-        open_gaps(&e, &f[odd], vector_subtract(h, opening, width), width);
+#ifdef SLOW_MAXIMA
+        const vector opener = vector_max(match[odd], f[odd], width);
+        h = vector_max(opener, e, width);
+#else
+        const vector opener = h = vector_max(match[odd], gap, width);
+#endif
+        open_gaps(&e, &f[odd], vector_subtract(opener, opening, width), width);
         match[odd] = vector_add(even_h, next_row[odd], width);
 
         state->best_gaps[r + odd] = vector_max_aside(gap, state->best_gaps[r + odd], width);

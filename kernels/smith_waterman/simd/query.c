@@ -35,10 +35,10 @@ static size_t tile_rows(const struct scoring *scoring, enum width width)
     return (size_t)MIN(MAX(rows, TILE_ROWS_MIN), TILE_ROWS_MAX);
 }
 
-/* H is never negative, so nothing falls further below 0 than one mismatch or one opened gap. */
+/* H is never negative, so nothing falls further below 0 than a mismatch and then an opened gap. */
 struct lane_costs batch_costs(const struct scoring *scoring, enum width width)
 {
-    const int64_t zero = MAX(scoring->gap_open, -scoring_range(scoring).lowest);
+    const int64_t zero = scoring->gap_open - scoring_range(scoring).lowest;
     const int64_t steps = (int64_t)tile_rows(scoring, width) - 1 + BLOCK_COLUMNS_MAX - 1;
     return fit_costs(scoring, zero, steps * scoring->gap_extend, width);
 }

@@ -4,7 +4,11 @@
 #include "kernels/vector/avx512bw.h"
 
 enum {
+#ifdef SLOW_MAXIMA
+    BLOCK_COLUMNS = 8
+#else
     BLOCK_COLUMNS = 10
+#endif
 };
 
 INLINE void vector_look_up(const struct batch_query *query, const uint8_t *columns,
