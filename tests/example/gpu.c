@@ -81,5 +81,6 @@ static bool run(void *state, const struct task *task, void *answer, struct run_r
     return total && memcpy(answer, total, sizeof(uint32_t));
 }
 
-const struct solver sum_gpu_solver = {"vector-sum", FAMILY_GPU, list_kernels,         load,
-                                      configure,    .run = run, .close = close_solver};
+const struct solver sum_gpu_solver = {
+    "vector-sum",           FAMILY_GPU, list_kernels,         load,
+    .configure = configure, .run = run, .close = close_solver};

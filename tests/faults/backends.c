@@ -249,11 +249,11 @@ static bool run(void *state, const struct task *task, void *answer, struct run_r
     return search_strands(search, state, task, answer, report, error);
 }
 
-static const struct solver fake_solver = {"smith-waterman",
-                                          "fake",
-                                          list_kernels,
-                                          load,
-                                          configure,
+static const struct solver fake_solver = {.workload = "smith-waterman",
+                                          .family = "fake",
+                                          .list_kernels = list_kernels,
+                                          .load = load,
+                                          .configure = configure,
                                           .run = run,
                                           .measure_ceiling = measure_ceiling,
                                           .close = free};
