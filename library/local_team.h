@@ -8,8 +8,8 @@ struct local_team;
 /* `devices` and `threads` are as for `swbench_use_devices`. The input must outlive the team. */
 struct local_team *local_team_open(const struct input *input, const char *devices, int threads,
                                    struct error *error);
-void local_team_close(struct local_team *team);
+void local_team_close(struct local_team *local);
 
 /* Once it returns, the task's data may change. After a failure the team can only be closed. */
-bool local_team_solve(struct local_team *team, const struct task *task, void *answer,
+bool local_team_solve(struct local_team *local, const struct task *task, void *answer,
                       struct error *error);
