@@ -41,6 +41,13 @@ backends_that_ran() {
     jq --raw-output '[.records[] | select(.status == "ok").backend] | unique | join(" ")' results.json
 }
 
+# every_workload_runs BACKENDS
+every_workload_runs() {
+    swbench run --workload all --preset ci --backend "$1" --work-group auto --repeats 1 -o all.json
+    holds all.json "[.records[] | select(.status == \"ok\")] | group_by(.workload) |
+        map(map(.backend) | unique | join(\",\")) == [range(4) | \"$1\"]"
+}
+
 @test "the tarball installs, uninstalls, and runs every backend with its source deleted" {
     build -C clone dist
     tar -xzf clone/build/swbench-*.tar.gz
@@ -62,6 +69,7 @@ backends_that_ran() {
     LD_LIBRARY_PATH="$PWD/my prefix/lib" check_example simd opencl vulkan,simd
     runs_and_plots --db-size 100 --query-length 144,567 --work-group auto --repeats 3
     equals "$(backends_that_ran)" 'opencl parasail scalar simd vulkan'
+    every_workload_runs opencl,simd,vulkan
     swbench run --backend fpga --db-size 3 --query-length 20 --repeats 1 -o fpga.json
 }
 
@@ -76,6 +84,7 @@ backends_that_ran() {
     done
     runs_and_plots --db-size 100 --query-length 144,567 --repeats 3
     equals "$(backends_that_ran)" 'scalar simd'
+    every_workload_runs scalar,simd
     holds results.json '.runs[0].build.compiler | startswith("clang")'
     holds results.json '[.records[].counters // {} | .[]] | unique == [null]'
 }
