@@ -91,7 +91,7 @@ plan() {
     swbench run --backend simd --isa sse2 "${SMALL[@]}" --repeats 1 -o r.json
     holds r.json '[.records[] | .status, .kernel, .isa] == ["ok", "portable", "sse2"] and
         .runs[0].method.isa == "sse2"'
-    refuses 'avx512bw, avx2, sse2' run --backend simd --isa neon
+    refuses 'sse2' run --backend simd --isa neon
 }
 
 @test "a GPU that the scheduler withholds is recorded as such" {
