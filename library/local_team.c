@@ -1,5 +1,6 @@
 #include "library/local_team.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,11 +10,23 @@
 
 struct local_team {
     struct team *team;
-    size_t size;
+    size_t size, thread_count;
+    pthread_mutex_t lock; /* over `is_closing`, and the last two fields of each member */
+    pthread_cond_t changed;
+    bool is_closing;
     struct member {
+        struct local_team *local;
         struct teammate teammate;
         struct settings settings;
         int cores; /* 0 unless its kernel takes threads */
+        pthread_t thread;
+        struct order order;
+        enum {
+            MEMBER_IDLE,
+            MEMBER_BUSY,
+            MEMBER_DONE,
+            MEMBER_FAILED
+        } state;
     } members[TEAM_MAX];
 };
 
@@ -96,23 +109,92 @@ static bool enlist_all(struct local_team *local, const struct workload *workload
     return ok && (local->size > 0 || fail_input(error, "no device is named"));
 }
 
-static bool send_order(void *context, size_t device, const struct order *order)
+static bool obey(struct member *member)
 {
-    struct member *member = &((struct local_team *)context)->members[device];
-    const bool starts = order->kind == ORDER_LOAD;
+    const bool starts = member->order.kind == ORDER_LOAD;
     if (starts)
         pthread_mutex_lock(&starting);
-    const bool ok = teammate_obey(&member->teammate, order, &member->settings);
+    const bool ok = teammate_obey(&member->teammate, &member->order);
     if (starts)
         pthread_mutex_unlock(&starting);
     return ok;
 }
 
+static void *serve_orders(void *context)
+{
+    struct member *member = context;
+    struct local_team *local = member->local;
+    pthread_mutex_lock(&local->lock);
+    while (!local->is_closing) {
+        if (member->state != MEMBER_BUSY) {
+            pthread_cond_wait(&local->changed, &local->lock);
+            continue;
+        }
+        pthread_mutex_unlock(&local->lock);
+        const bool ok = obey(member);
+        pthread_mutex_lock(&local->lock);
+        member->state = ok ? MEMBER_DONE : MEMBER_FAILED;
+        pthread_cond_broadcast(&local->changed);
+    }
+    pthread_mutex_unlock(&local->lock);
+    teammate_leave(&member->teammate);
+    return NULL;
+}
+
+static void send_order(void *context, size_t device, struct order order)
+{
+    struct local_team *local = context;
+    struct member *member = &local->members[device];
+    order.settings = member->settings;
+    pthread_mutex_lock(&local->lock);
+    member->order = order;
+    member->state = MEMBER_BUSY;
+    pthread_cond_broadcast(&local->changed);
+    pthread_mutex_unlock(&local->lock);
+}
+
+static int take_reply(struct local_team *local, bool *ok)
+{
+    for (struct member *member = local->members; member < local->members + local->size; member++)
+        if (member->state == MEMBER_DONE || member->state == MEMBER_FAILED) {
+            *ok = member->state == MEMBER_DONE;
+            member->state = MEMBER_IDLE;
+            return (int)(member - local->members);
+        }
+    return NO_DEVICE;
+}
+
+static int await_reply(void *context, double until_s, bool *ok)
+{
+    struct local_team *local = context;
+    const double end_s = fmin(until_s, now_s() + 60);
+    const struct timespec end = {(time_t)end_s, (long)(1e9 * (end_s - floor(end_s)))};
+    pthread_mutex_lock(&local->lock);
+    const int device = take_reply(local, ok);
+    if (device == NO_DEVICE)
+        pthread_cond_clockwait(&local->changed, &local->lock, CLOCK_MONOTONIC, &end);
+    pthread_mutex_unlock(&local->lock);
+    return device;
+}
+
+static bool start_threads(struct local_team *local, struct error *error)
+{
+    for (; local->thread_count < local->size; local->thread_count++) {
+        struct member *member = &local->members[local->thread_count];
+        member->local = local;
+        const int cause = pthread_create(&member->thread, NULL, serve_orders, member);
+        if (cause != 0)
+            return fail(error, "cannot start a thread: %s", strerror(cause));
+    }
+    return true;
+}
+
 /* Each device was asked for by name, so each must start. */
 static bool start(struct local_team *local, const struct input *input, struct error *error)
 {
-    const struct team_setup setup = {input, local->size, true, send_order, local};
-    if (!(local->team = team_create(&setup, error)) || !team_start(local->team, error))
+    const struct team_setup setup = {input, local->size, false, send_order, await_reply, local};
+    if (!(local->team = team_create(&setup, error)) || !start_threads(local, error) ||
+        !team_start(local->team, error))
         return false;
     for (size_t i = 0; i < local->size; i++)
         if (team_failure(local->team, i))
@@ -127,6 +209,8 @@ struct local_team *local_team_open(const struct input *input, const char *device
     struct local_team *local = allocate(1, sizeof *local, error);
     if (!local)
         return NULL;
+    pthread_mutex_init(&local->lock, NULL);
+    pthread_cond_init(&local->changed, NULL);
     pthread_mutex_lock(&starting);
     const bool is_enlisted = enlist_all(local, input->workload, devices, error);
     pthread_mutex_unlock(&starting);
@@ -142,17 +226,25 @@ struct local_team *local_team_open(const struct input *input, const char *device
 
 void local_team_close(struct local_team *local)
 {
-    if (local)
-        team_destroy(local->team);
+    if (!local)
+        return;
+    pthread_mutex_lock(&local->lock);
+    local->is_closing = true;
+    pthread_cond_broadcast(&local->changed);
+    pthread_mutex_unlock(&local->lock);
+    for (size_t i = 0; i < local->thread_count; i++)
+        pthread_join(local->members[i].thread, NULL);
+    pthread_cond_destroy(&local->changed);
+    pthread_mutex_destroy(&local->lock);
+    team_destroy(local->team);
     free(local);
 }
 
-bool local_team_solve(struct local_team *local, const struct task *task, void *answer,
-                      struct error *error)
+const void *local_team_solve(struct local_team *local, const struct task *task, struct error *error)
 {
-    struct run_report report = {0};
-    const bool ok =
-        team_configure(local->team, task, error) && team_run(local->team, answer, &report, error);
+    struct team_result result;
+    team_submit(local->team, task);
+    const bool ok = team_collect(local->team, &result, error);
     team_rest(local->team);
-    return ok;
+    return ok ? result.answer : NULL;
 }

@@ -10,6 +10,7 @@ struct local_team *local_team_open(const struct input *input, const char *device
                                    struct error *error);
 void local_team_close(struct local_team *local);
 
-/* Once it returns, the task's data may change. After a failure the team can only be closed. */
-bool local_team_solve(struct local_team *local, const struct task *task, void *answer,
-                      struct error *error);
+/* Returns the answer, which is valid until the next call; the task's data may then change. After a
+ * failure the team can only be closed. */
+const void *local_team_solve(struct local_team *local, const struct task *task,
+                             struct error *error);

@@ -10,7 +10,9 @@ enum {
 
 /* The others stop counting on a device that takes longer than this to get ready. */
 static const double PREPARING_S = 1;
-static const double REMEMBERED = 0.75; /* of a device's earlier slices, at each new one */
+static const double REMEMBERED = 0.75; /* of a device's earlier parts, at each new one */
+/* A device that has this much of the team's speed loses about the rest to sharing. */
+static const double DOMINANT = 0.9;
 
 /* Guided self-scheduling: each slice is an even share of what is left. */
 double sharing_next_share(size_t device_count, double cut)
@@ -18,14 +20,55 @@ double sharing_next_share(size_t device_count, double cut)
     return fmax(1 - cut, 1.0 / SMALLEST_PARTS) / (double)device_count;
 }
 
-void sharing_begin(struct sharing *sharing, const struct slice *slices, size_t count, double work,
-                   double now_s)
+/* 0 until it is known. */
+static double rate_from(struct speed speed)
+{
+    return speed.busy_s > 0 ? speed.work / speed.busy_s : 0;
+}
+
+static double rate_of(const struct sharer *device)
+{
+    return device->is_gone ? 0 : rate_from(device->speed);
+}
+
+/* Of the team's speed, on trial. Until the leader's is known, that is all of it. */
+static double helpers_share(const struct sharing *sharing)
+{
+    const double leader_rate = rate_from(sharing->leader_speed);
+    double rate = 0;
+    for (size_t i = 0; i < sharing->device_count; i++)
+        rate += rate_of(&sharing->devices[i]);
+    return leader_rate > 0 ? rate / (rate + leader_rate) : 1;
+}
+
+/* A trial ends once the helpers would have saved the time that it takes to load the parts. */
+void sharing_plan(struct sharing *sharing, double work)
+{
+    const double share = helpers_share(sharing);
+    if (share > 1 - DOMINANT && share * sharing->leader_speed.busy_s > sharing->loading_s)
+        sharing->is_on_trial = false;
+    sharing->task_work = work;
+    sharing->is_led = (sharing->is_on_trial || work < sharing->alone_work) &&
+                      !sharing->devices[sharing->leader].is_gone;
+}
+
+bool sharing_leads(const struct sharing *sharing, size_t index)
+{
+    return sharing->is_led && index == sharing->leader;
+}
+
+bool sharing_stands_by(const struct sharing *sharing, size_t index)
+{
+    const bool races = sharing->is_on_trial && (rate_of(&sharing->devices[index]) == 0 ||
+                                                helpers_share(sharing) > 1 - DOMINANT);
+    return sharing->is_led && index != sharing->leader && !races;
+}
+
+void sharing_begin(struct sharing *sharing, double now_s)
 {
     sharing->task_number++;
-    sharing->task_work = work;
-    sharing->slices = slices;
-    sharing->slice_count = count;
-    sharing->done_count = 0;
+    sharing->is_running = true;
+    sharing->parts_left = sharing->slice_count - 1;
     memset(sharing->states, 0, sizeof sharing->states);
     for (size_t i = 0; i < sharing->device_count; i++) {
         struct sharer *device = &sharing->devices[i];
@@ -34,25 +77,19 @@ void sharing_begin(struct sharing *sharing, const struct slice *slices, size_t c
     }
 }
 
-/* 0 until it has finished a slice. */
-static double rate_of(const struct sharer *device)
-{
-    return device->busy_s > 0 && !device->is_gone ? device->work / device->busy_s : 0;
-}
-
 /* Even an empty slice takes some time. */
 static double work_of(const struct sharing *sharing, int slice)
 {
     return 1 + sharing->task_work * sharing->slices[slice].share;
 }
 
-/* The smallest slice that is no further on than this. */
+/* The smallest part that is no further on than this. */
 static int smallest(const struct sharing *sharing, enum slice_state state)
 {
-    int slice = (int)sharing->slice_count - 1;
-    while (slice > NO_SLICE && sharing->states[slice] > state)
-        slice--;
-    return slice;
+    for (int slice = (int)sharing->slice_count - 1; slice > WHOLE; slice--)
+        if (sharing->states[slice] <= state)
+            return slice;
+    return NO_SLICE;
 }
 
 /* What one device can expect of the rest. */
@@ -67,13 +104,14 @@ static struct others others_than(const struct sharing *sharing, const struct sha
     struct others others = {0};
     for (size_t i = 0; i < sharing->device_count; i++) {
         const struct sharer *device = &sharing->devices[i];
-        if (device == self || (device->overdue_at_s > 0 && now_s > device->overdue_at_s))
+        if (device == self || sharing_leads(sharing, i) ||
+            (device->overdue_at_s > 0 && now_s > device->overdue_at_s))
             continue;
         others.work += rate_of(device) * fmax(device->free_at_s - now_s, 0);
         others.rate += rate_of(device);
         others.best_rate = fmax(others.best_rate, rate_of(device));
     }
-    for (int slice = 0; slice < (int)sharing->slice_count; slice++)
+    for (int slice = WHOLE + 1; slice < (int)sharing->slice_count; slice++)
         others.work += sharing->states[slice] == SLICE_OPEN ? work_of(sharing, slice) : 0;
     return others;
 }
@@ -82,7 +120,7 @@ static int open_slice_for(const struct sharing *sharing, const struct sharer *de
 {
     const struct others others = others_than(sharing, device, now_s);
     const double rate = rate_of(device);
-    for (int slice = 0; rate > 0 && slice < (int)sharing->slice_count; slice++)
+    for (int slice = WHOLE + 1; rate > 0 && slice < (int)sharing->slice_count; slice++)
         if (sharing->states[slice] == SLICE_OPEN &&
             (rate >= others.best_rate ||
              work_of(sharing, slice) * (others.rate + rate) <= others.work * rate))
@@ -107,89 +145,143 @@ static double promised_s(const struct sharing *sharing, int slice)
     return earliest_s;
 }
 
-int sharing_claim(struct sharing *sharing, size_t index, double now_s, double *retry_s)
+static int take(struct sharing *sharing, struct sharer *device, int slice, double rate,
+                double now_s)
 {
-    struct sharer *device = &sharing->devices[index];
-    const double rate = rate_of(device);
-    int slice = open_slice_for(sharing, device, now_s);
-    const bool repeats = slice == NO_SLICE;
-    if (repeats)
-        slice = smallest(sharing, SLICE_TAKEN);
-    *retry_s = INFINITY;
-    if (slice == NO_SLICE)
-        return NO_SLICE;
     const double expected_s = rate > 0 ? work_of(sharing, slice) / rate : 0;
-    *retry_s = device->idle_since_s + expected_s;
-    if (repeats && now_s < *retry_s && now_s + 2 * expected_s >= promised_s(sharing, slice))
-        return NO_SLICE;
-
     sharing->states[slice] = SLICE_TAKEN;
     device->slice = slice;
     device->slice_work = work_of(sharing, slice);
     device->task_number = sharing->task_number;
     device->started_s = now_s;
     device->free_at_s = now_s + expected_s;
-    device->overdue_at_s = now_s + 2 * expected_s;
+    device->overdue_at_s = now_s + 2 * expected_s + (slice == WHOLE ? PREPARING_S : 0);
     return slice;
 }
 
-/* Slices cost time of their own, so a small task or a weak helper is not worth them. */
-static void judge_task(struct sharing *sharing, double now_s)
+static int claim_part(struct sharing *sharing, struct sharer *device, double now_s, double *retry_s)
 {
-    const struct sharer *best = sharing->devices;
+    const double rate = rate_of(device);
+    int slice = open_slice_for(sharing, device, now_s);
+    if (slice != NO_SLICE)
+        return take(sharing, device, slice, rate, now_s);
+
+    if ((slice = smallest(sharing, SLICE_TAKEN)) == NO_SLICE)
+        return NO_SLICE;
+    const double expected_s = rate > 0 ? work_of(sharing, slice) / rate : 0;
+    *retry_s = device->idle_since_s + expected_s;
+    if (now_s < *retry_s && now_s + 2 * expected_s >= promised_s(sharing, slice))
+        return NO_SLICE;
+    return take(sharing, device, slice, rate, now_s);
+}
+
+int sharing_claim(struct sharing *sharing, size_t index, double now_s, double *retry_s)
+{
+    struct sharer *device = &sharing->devices[index];
+    const double overdue_at_s = sharing->devices[sharing->leader].overdue_at_s;
+    *retry_s = INFINITY;
+    if (sharing_leads(sharing, index))
+        return take(sharing, device, WHOLE, fmax(rate_from(sharing->leader_speed), rate_of(device)),
+                    now_s);
+    if (!sharing_stands_by(sharing, index) || (overdue_at_s > 0 && now_s >= overdue_at_s))
+        return claim_part(sharing, device, now_s, retry_s);
+    /* A leader that is idle is about to take the task. */
+    *retry_s = overdue_at_s > 0 ? overdue_at_s : now_s + PREPARING_S;
+    return NO_SLICE;
+}
+
+static void judge_sharing(struct sharing *sharing, double now_s)
+{
+    size_t index = 0;
     for (size_t i = 0; i < sharing->device_count; i++) {
         const struct sharer *device = &sharing->devices[i];
         if (!device->is_gone && rate_of(device) == 0)
             return;
-        best = device->share > best->share ? device : best;
+        index = device->share > sharing->devices[index].share ? i : index;
     }
-    sharing->losses = now_s - best->first_started_s >= best->alone_s ? sharing->losses + 1 : 0;
-    if (sharing->losses == LOSSES_MAX) {
-        sharing->alone_work = fmax(sharing->alone_work, sharing->task_work);
-        sharing->losses = 0;
-    }
+    const struct sharer *best = &sharing->devices[index];
+    const bool lost = best->share >= DOMINANT || now_s - best->first_started_s >= best->alone_s;
+    sharing->losses = lost ? sharing->losses + 1 : 0;
+    if (sharing->losses < LOSSES_MAX)
+        return;
+    if (index != sharing->leader)
+        sharing->leader_speed = (struct speed){0};
+    sharing->leader = index;
+    /* So tasks that grow are not each shared at a loss. */
+    sharing->alone_work = 2 * sharing->task_work;
+    sharing->losses = 0;
 }
 
-bool sharing_finish(struct sharing *sharing, size_t index, double now_s)
+static void finish_part(struct sharing *sharing, struct sharer *device, double now_s, double took_s)
 {
-    struct sharer *device = &sharing->devices[index];
-    const double took_s = now_s - device->started_s;
-    device->work = REMEMBERED * device->work + device->slice_work;
-    device->busy_s = REMEMBERED * device->busy_s + took_s;
-    sharing_ready(sharing, index, now_s);
-    if (device->task_number != sharing->task_number || sharing->states[device->slice] == SLICE_DONE)
-        return false;
-
     if (device->largest_work == 0)
-        device->first_started_s = device->started_s;
+        device->first_started_s = now_s - took_s;
     if (device->slice_work > device->largest_work) { /* and so the most like the whole */
         device->largest_work = device->slice_work;
         device->alone_s = took_s * sharing->task_work / device->slice_work;
     }
     device->share += sharing->slices[device->slice].share;
+    sharing->is_running = --sharing->parts_left > 0;
+    if (!sharing->is_running && !sharing->is_led)
+        judge_sharing(sharing, now_s);
+}
+
+static void finish_whole(struct sharing *sharing, size_t index)
+{
+    for (size_t i = 0; i < sharing->device_count; i++)
+        sharing->devices[i].share = i == index;
+    sharing->is_running = false;
+}
+
+static bool holds_wanted_slice(const struct sharing *sharing, const struct sharer *device)
+{
+    return sharing->is_running && device->task_number == sharing->task_number &&
+           sharing->states[device->slice] != SLICE_DONE;
+}
+
+static void come_free(struct sharer *device, double now_s)
+{
+    device->idle_since_s = now_s;
+    device->free_at_s = device->overdue_at_s = 0;
+}
+
+bool sharing_finish(struct sharing *sharing, size_t index, double now_s, double took_s)
+{
+    struct sharer *device = &sharing->devices[index];
+    const bool is_whole = device->slice == WHOLE;
+    struct speed *speed = is_whole ? &sharing->leader_speed : &device->speed;
+    const double kept = is_whole ? 1 : REMEMBERED;
+    *speed = (struct speed){kept * speed->work + device->slice_work, kept * speed->busy_s + took_s};
+    come_free(device, now_s);
+    if (!holds_wanted_slice(sharing, device))
+        return false;
     sharing->states[device->slice] = SLICE_DONE;
-    if (++sharing->done_count == sharing->slice_count && sharing->slice_count > 1)
-        judge_task(sharing, now_s);
+    if (is_whole)
+        finish_whole(sharing, index);
+    else
+        finish_part(sharing, device, now_s, took_s);
     return true;
 }
 
 void sharing_prepare(struct sharing *sharing, size_t index, double now_s)
 {
+    sharing->devices[index].started_s = now_s;
     sharing->devices[index].overdue_at_s = now_s + PREPARING_S;
 }
 
 void sharing_ready(struct sharing *sharing, size_t index, double now_s)
 {
-    struct sharer *device = &sharing->devices[index];
-    device->idle_since_s = now_s;
-    device->free_at_s = device->overdue_at_s = 0;
+    if (sharing->is_running && sharing_leads(sharing, index))
+        sharing->loading_s = now_s - sharing->devices[index].started_s;
+    come_free(&sharing->devices[index], now_s);
 }
 
 void sharing_drop(struct sharing *sharing, size_t index)
 {
     struct sharer *device = &sharing->devices[index];
     device->is_gone = true;
-    if (device->task_number > 0 && device->task_number == sharing->task_number &&
-        sharing->states[device->slice] == SLICE_TAKEN)
+    if (holds_wanted_slice(sharing, device))
         sharing->states[device->slice] = SLICE_OPEN;
+    if (index == sharing->leader)
+        sharing->is_on_trial = sharing->is_led = false;
 }

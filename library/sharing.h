@@ -1,9 +1,12 @@
 /* Who takes which slice of a task. It only decides: times come in as arguments.
  *
- * A device first takes the smallest slice, to learn its speed. Then the fastest takes the largest
- * that is open, and any other the largest that it would finish in time. With none open, a device
- * starts another's slice too, if it is far faster or has stood idle for as long as that slice would
- * take it. So one that hangs or lags holds nobody up for long. */
+ * A task is shared in parts. A device first takes the smallest, to learn its speed. Then the
+ * fastest takes the largest that is open, and any other the largest that it would finish in time.
+ * With none open, a device starts another's part too, if it is far faster or has stood idle for as
+ * long as that part would take it. So one that hangs or lags holds nobody up for long.
+ *
+ * Parts cost time of their own, so a small task or a weak helper is not worth them. Then one device
+ * leads: it takes the task whole, and the others stand by until it is overdue. */
 #pragma once
 
 #include "library/teammate.h"
@@ -12,11 +15,21 @@ enum {
     NO_SLICE = -1
 };
 
-/* Set `device_count`, and zero the rest. */
+struct speed {
+    double work, busy_s;
+};
+
+/* Set the first four members, and zero the rest. */
 struct sharing {
     size_t device_count;
+    const struct slice *slices;
+    size_t slice_count;
+    /* The first device leads, and the others race it through the parts until their speed is known.
+     * The trial ends if they prove worth sharing with. */
+    bool is_on_trial;
+
     struct sharer {
-        double work, busy_s; /* of its last few slices, which give its speed */
+        struct speed speed; /* on its last few parts */
         bool is_gone;
         double idle_since_s;
         double free_at_s, overdue_at_s; /* while it is busy; otherwise 0 */
@@ -28,34 +41,42 @@ struct sharing {
         double share, largest_work, first_started_s, alone_s;
     } devices[TEAM_MAX];
 
+    size_t leader;
+    struct speed leader_speed; /* on all the whole tasks that it has done */
+    double loading_s;          /* that it took in the middle of a task, as the parts would again */
+    int losses;                /* tasks in a row that were not worth sharing */
+    double alone_work;         /* tasks up to this large are led */
+
     unsigned long task_number;
     double task_work;
-    const struct slice *slices; /* largest first */
-    size_t slice_count, done_count;
+    bool is_led, is_running;
+    size_t parts_left;
     enum slice_state {
         SLICE_OPEN,
         SLICE_TAKEN,
         SLICE_DONE
     } states[SLICES_MAX];
-
-    int losses;        /* tasks in a row that the best device would have done as soon alone */
-    double alone_work; /* tasks up to this large are better not sliced */
 };
 
-/* The share of the next slice, once `cut` of the work is in earlier ones. */
+/* The share of the next part, once `cut` of the work is in earlier ones. */
 double sharing_next_share(size_t device_count, double cut);
 
-void sharing_begin(struct sharing *sharing, const struct slice *slices, size_t count, double work,
-                   double now_s);
+/* Settles whether the next task is shared or led. */
+void sharing_plan(struct sharing *sharing, double work);
+bool sharing_leads(const struct sharing *sharing, size_t index);
+bool sharing_stands_by(const struct sharing *sharing, size_t index);
+
+void sharing_begin(struct sharing *sharing, double now_s);
 
 /* A slice for an idle device. With NO_SLICE, it should ask again when any slice ends, or at
  * `*retry_s`. */
 int sharing_claim(struct sharing *sharing, size_t index, double now_s, double *retry_s);
 
-/* Returns whether the device's answer is wanted: another may have finished that slice sooner. */
-bool sharing_finish(struct sharing *sharing, size_t index, double now_s);
+/* Returns whether the device's answer is wanted: another may have been sooner. `took_s` is without
+ * compiling. */
+bool sharing_finish(struct sharing *sharing, size_t index, double now_s, double took_s);
 
-/* The device starts, or has done, getting ready for a task. */
+/* The device starts, or has done, loading or configuring. */
 void sharing_prepare(struct sharing *sharing, size_t index, double now_s);
 void sharing_ready(struct sharing *sharing, size_t index, double now_s);
 

@@ -19,7 +19,6 @@ struct swbench_database {
     struct search *search;
     struct local_team *team; /* NULL until it is needed */
     bool is_checked;
-    int32_t *scores;
 };
 
 static bool tell(const struct error *cause, struct swbench_error *error)
@@ -58,8 +57,7 @@ static struct swbench_database *open_search(struct search *search, bool is_read,
         search_free(search);
         free(search);
     }
-    if (database && search_add_input(&database->input, search, 1, cause) &&
-        (database->scores = allocate(search->database.count, sizeof(int32_t), cause))) {
+    if (database && search_add_input(&database->input, search, 1, cause)) {
         database->search = search;
         return database;
     }
@@ -107,7 +105,6 @@ void swbench_close(struct swbench_database *database)
         return;
     close_team(database);
     inputs_free(database->input);
-    free(database->scores);
     free(database);
 }
 
@@ -148,23 +145,24 @@ static bool take_query(struct swbench_database *database, const char *query, str
     return true;
 }
 
-static bool check_scores(struct swbench_database *database, struct error *error)
+static bool check_scores(struct swbench_database *database, const int32_t *scores,
+                         struct error *error)
 {
-    struct audit audit = {database->input->tasks, database->scores, .work_max = CHECKED_CELLS_MAX};
+    struct audit audit = {database->input->tasks, scores, .work_max = CHECKED_CELLS_MAX};
     database->is_checked = true;
     return search_verify(&audit, error) &&
            (!audit.fault[0] || fail(error, "wrong scores: %s", audit.fault));
 }
 
-static bool find_scores(struct swbench_database *database, struct error *error)
+static const int32_t *find_scores(struct swbench_database *database, struct error *error)
 {
     if (!database->team && !(database->team = local_team_open(database->input, "simd", 0, error)))
-        return false;
-    if (local_team_solve(database->team, database->input->tasks, database->scores, error) &&
-        (database->is_checked || check_scores(database, error)))
-        return true;
+        return NULL;
+    const int32_t *scores = local_team_solve(database->team, database->input->tasks, error);
+    if (scores && (database->is_checked || check_scores(database, scores, error)))
+        return scores;
     close_team(database);
-    return false;
+    return NULL;
 }
 
 static bool find_hits(struct swbench_database *database, const char *query,
@@ -175,9 +173,9 @@ static bool find_hits(struct swbench_database *database, const char *query,
                           swbench_count(database));
     if (count == 0)
         return true;
-    if (!take_query(database, query, error) || !find_scores(database, error))
-        return false;
-    struct hit *best = best_hits(database->scores, swbench_count(database), count, error);
+    const int32_t *scores =
+        take_query(database, query, error) ? find_scores(database, error) : NULL;
+    struct hit *best = scores ? best_hits(scores, swbench_count(database), count, error) : NULL;
     if (!best)
         return false;
     for (size_t i = 0; i < count; i++)

@@ -4,10 +4,10 @@
 #include "kernels/solver.h"
 
 enum {
-    SLICES_MAX = 80
+    SLICES_MAX = 80,
+    WHOLE = 0, /* the first slice is all of the input. Its parts follow, from the largest down */
 };
 
-/* A part of an input, or all of it. */
 struct slice {
     const struct input *input;
     size_t first_word; /* of the whole's answer */
@@ -17,6 +17,8 @@ struct slice {
 /* What an order gave. */
 struct outcome {
     struct error error;
+    struct settings settings; /* as the solver completed them */
+    double configure_s, run_s;
     struct run_report report;
     _Alignas(64) uint32_t answer[]; /* with room for the whole input's */
 };
@@ -26,30 +28,30 @@ struct outcome {
 struct order {
     enum order_kind {
         ORDER_LOAD,
-        ORDER_CONFIGURE, /* which loads what is not loaded yet */
-        ORDER_RUN,       /* one slice, as last configured */
-        ORDER_CLOSE,
+        ORDER_CONFIGURE,
+        ORDER_RUN,   /* one slice, as last configured */
+        ORDER_SOLVE, /* configures one slice and runs it */
     } kind;
     const struct slice *slices;
-    size_t first, end; /* the slices that it is about */
-    struct task task;  /* of the whole input */
-    bool is_foreseen;  /* as a solver's `foresee` has it */
+    size_t first, end;       /* the slices that it is about */
+    const struct task *task; /* of the whole input; loading needs none */
     struct outcome *outcome;
+    struct settings settings; /* whoever sends the order chooses them */
 };
 
-/* Zero all but the first five members. */
+/* Zero all but the first six members. */
 struct teammate {
     const struct backend *backend;
     int driver, index; /* as `open` takes them */
     struct device_caps caps;
     const struct solver *solver;
+    bool foresees; /* the caller wants answers and not times, as a solver's `foresee` has it */
 
     void *device;
     void *states[SLICES_MAX];
     struct task tasks[SLICES_MAX];
-    bool has_foreseen;
 };
 
-/* All orders must come from one thread. After a failure, only ORDER_CLOSE may follow. */
-bool teammate_obey(struct teammate *teammate, const struct order *order,
-                   const struct settings *settings);
+/* All calls must come from one thread. After a failure, it can only leave. */
+bool teammate_obey(struct teammate *teammate, const struct order *order);
+void teammate_leave(struct teammate *teammate);

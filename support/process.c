@@ -16,7 +16,7 @@
 
 /* A process stuck inside a kernel driver may never die; we go on without it. */
 static const double REAP_S = 5;
-static const double POLL_S = 0.5;
+static const double POLL_S = 0.5; /* under a second */
 static const double LINGER_S = 100e-6;
 
 bool socket_send(int socket, const void *message, size_t size)
@@ -41,14 +41,25 @@ bool socket_receive(int socket, void *message, size_t size)
     return true;
 }
 
-void socket_linger(int socket, double last_wait_s)
+/* Call before a wait that would sleep. Waking a core can take longer than a tiny search, so if the
+ * last wait was that brief, this stays awake as briefly. Otherwise it returns at once, and takes no
+ * core from a real search. Returns whether a message has come. */
+static bool linger(struct pollfd *sockets, size_t count, double last_wait_s)
 {
-    if (last_wait_s > LINGER_S)
-        return;
-    struct pollfd message = {.fd = socket, .events = POLLIN};
-    const double deadline_s = now_s() + LINGER_S;
-    while (poll(&message, 1, 0) == 0 && now_s() < deadline_s)
-        sched_yield();
+    const double deadline_s = last_wait_s > LINGER_S ? 0 : now_s() + LINGER_S;
+    for (; now_s() < deadline_s; sched_yield())
+        if (poll(sockets, count, 0) > 0)
+            return true;
+    return false;
+}
+
+bool socket_next(int socket, void *message, size_t size, double *last_wait_s)
+{
+    const double start_s = now_s();
+    linger(&(struct pollfd){.fd = socket, .events = POLLIN}, 1, *last_wait_s);
+    const bool received = socket_receive(socket, message, size);
+    *last_wait_s = now_s() - start_s;
+    return received;
 }
 
 /* Terminals and job schedulers signal every process. Only the parent may act on that, or an
@@ -112,6 +123,7 @@ static int end_child(struct process *process, double grace_s)
         reap(process->pid, REAP_S, &wait_status);
     }
     process->pid = 0;
+    process->is_expected = false;
     return wait_status;
 }
 
@@ -119,6 +131,14 @@ void process_stop(struct process *process, double grace_s)
 {
     if (process->pid)
         end_child(process, grace_s);
+}
+
+void process_dismiss(const struct process *process)
+{
+    if (process->is_expected)
+        kill(process->pid, SIGKILL);
+    else if (process->pid)
+        shutdown(process->socket, SHUT_RDWR);
 }
 
 static bool explain_death(struct process *process, struct error *error)
@@ -131,32 +151,63 @@ static bool explain_death(struct process *process, struct error *error)
                 number == SIGKILL ? ", perhaps for lack of memory" : "");
 }
 
-/* Waits in slices and counts no slice for more than its length, so that the time for which a job
- * was suspended does not make a timeout. */
-static bool await(struct process *process, double timeout_s, struct error *error)
+void process_expect(struct process *process, double timeout_s)
 {
-    struct pollfd reply = {.fd = process->socket, .events = POLLIN};
-    double left_s = timeout_s > 0 ? timeout_s : INFINITY;
-    while (left_s > 0) {
-        if (!interrupt_check(error))
-            return false;
-        if (poll(&reply, 1, (int)ceil(1e3 * MIN(left_s, POLL_S))) > 0)
-            return true;
-        left_s -= POLL_S;
+    process->is_expected = true;
+    process->timeout_s = timeout_s > 0 ? timeout_s : INFINITY;
+    process->waited_s = 0;
+}
+
+/* Counts no wait for more than was meant, so that the time for which a job was suspended does not
+ * make a timeout. */
+int process_await_any(struct process *processes, size_t count, double until_s)
+{
+    struct pollfd sockets[AWAITED_MAX];
+    const double start_s = now_s();
+    double wait_s = fmin(until_s - start_s, POLL_S), last_wait_s = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        const struct process *process = &processes[i];
+        sockets[i] = (struct pollfd){process->is_expected ? process->socket : -1, .events = POLLIN};
+        if (process->is_expected) {
+            wait_s = fmin(wait_s, process->timeout_s - process->waited_s);
+            last_wait_s = fmin(last_wait_s, process->last_wait_s);
+        }
     }
-    process->timed_out = true;
-    return fail(error, "no answer within the timeout of %g s", timeout_s);
+    wait_s = interrupt_pending() ? 0 : fmax(wait_s, 0);
+    if (!linger(sockets, count, last_wait_s))
+        ppoll(sockets, count, &(struct timespec){.tv_nsec = (long)(1e9 * wait_s)}, NULL);
+
+    const double waited_s = fmin(now_s() - start_s, wait_s);
+    int found = -1;
+    for (size_t i = 0; i < count; i++) {
+        struct process *process = &processes[i];
+        if (!process->is_expected)
+            continue;
+        process->waited_s += waited_s;
+        process->timed_out = !sockets[i].revents && process->waited_s >= process->timeout_s;
+        if (sockets[i].revents || process->timed_out || interrupt_pending())
+            found = (int)i;
+    }
+    return found;
+}
+
+bool process_take(struct process *process, void *message, size_t size, struct error *error)
+{
+    process->is_expected = false;
+    process->last_wait_s = process->waited_s;
+    if (interrupt_check(error) &&
+        (!process->timed_out ||
+         fail(error, "no answer within the timeout of %g s", process->timeout_s)))
+        return socket_receive(process->socket, message, size) || explain_death(process, error);
+    process_stop(process, 0);
+    return false;
 }
 
 bool process_receive(struct process *process, void *message, size_t size, double timeout_s,
                      struct error *error)
 {
-    const double start_s = now_s();
-    socket_linger(process->socket, process->last_wait_s);
-    if (!await(process, timeout_s, error)) {
-        process_stop(process, 0);
-        return false;
-    }
-    process->last_wait_s = now_s() - start_s;
-    return socket_receive(process->socket, message, size) || explain_death(process, error);
+    process_expect(process, timeout_s);
+    while (process_await_any(process, 1, INFINITY) < 0)
+        continue;
+    return process_take(process, message, size, error);
 }

@@ -6,11 +6,16 @@
 
 #include "support/error.h"
 
+enum {
+    AWAITED_MAX = 16 /* children at once */
+};
+
 /* Zeroed, no child is running. */
 struct process {
     pid_t pid;
     int socket;
-    double last_wait_s;
+    bool is_expected; /* to send a message */
+    double timeout_s, waited_s, last_wait_s;
     bool timed_out; /* why the last receive failed */
 };
 
@@ -24,14 +29,21 @@ bool process_start(struct process *process, void (*body)(int socket, void *conte
 bool process_receive(struct process *process, void *message, size_t size, double timeout_s,
                      struct error *error);
 
+/* The same in three steps, for several children at once. The second returns the index of one that
+ * the third need not wait for. It may return -1 at any time, and does by `until_s`. */
+void process_expect(struct process *process, double timeout_s);
+int process_await_any(struct process *processes, size_t count, double until_s);
+bool process_take(struct process *process, void *message, size_t size, struct error *error);
+
 /* Closes the socket and gives the child `grace_s` to end before killing it. */
 void process_stop(struct process *process, double grace_s);
+
+/* Begins that without waiting: a child whose message is still expected is killed. */
+void process_dismiss(const struct process *process);
 
 /* Whole messages. Each is false when the other end is gone. */
 bool socket_send(int socket, const void *message, size_t size);
 bool socket_receive(int socket, void *message, size_t size);
 
-/* Call before a receive that would sleep. Waking a core can take longer than a tiny search, so if
- * the last wait was that brief, this stays awake as briefly for the message. Otherwise it returns
- * at once, and takes no core from a real search. */
-void socket_linger(int socket, double last_wait_s);
+/* `socket_receive` for a child that gets one request after another. `*last_wait_s` starts at 0. */
+bool socket_next(int socket, void *message, size_t size, double *last_wait_s);

@@ -149,6 +149,12 @@ const struct task **input_tasks_by_size(const struct input *input, struct error 
 /* The hash of an answer; for an exact workload, a record's checksum. */
 void answer_hash(const struct input *input, const void *answer, char hash[HASH_TEXT_SIZE]);
 
+/* The room that a solver needs for an answer. */
+static inline size_t answer_bytes(const struct input *input)
+{
+    return (input->answer_words + input->spare_words) * sizeof(uint32_t);
+}
+
 /* Whether a verifier should stop: it has found a fault, its time is up, or we are interrupted. It
  * should ask several times a second, and find no fault with what it left unfinished. */
 bool audit_is_over(const struct audit *audit);

@@ -23,7 +23,7 @@ struct targets {
     struct inventory inventory;
     struct target *items;
     size_t count;
-    struct together *together; /* see worker/together.h */
+    struct together *together; /* see together.h */
 };
 
 /* Discovers at least one target, or fails with the valid choices. A backend that was asked for by

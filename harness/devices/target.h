@@ -11,10 +11,11 @@ struct target {
     struct kernel_list kernels;
     unsigned given_tunables; /* a bit for each `enum tunable` that a flag gives values for */
 
-    /* Of a target that is several devices together; see worker/together.h. */
+    /* Of a target that is several devices together; see together.h. */
     const struct target *members;
     size_t member_count;
-    void *context; /* what the solver takes as its device, where the backend opens none */
+    bool has_favourite; /* the first is of a likelier kind than the others */
+    const struct together *together;
 };
 
 struct target target_of(const struct device *device, const struct workload *workload);

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "harness/devices/axes.h"
+#include "harness/devices/together.h"
 #include "harness/devices/tuning.h"
 #include "harness/measure/reproducer.h"
 #include "harness/measure/verifier.h"
-#include "harness/worker/together.h"
-#include "harness/worker/worker.h"
+#include "harness/worker/process_team.h"
 #include "support/memory.h"
 
 #define FIELD(name) .offset = offsetof(struct solve_options, name)
@@ -31,9 +31,15 @@ struct solving {
     const struct target *target;
     const struct kernel_info *kernel;
     struct verifier verifier;
-    struct worker *worker;
-    const void *answer; /* in hand: the worker's, or the copy */
-    void *copy;
+    struct process_team *team;
+    void *copy; /* of an answer */
+};
+
+/* One task's, which stays while the team goes on to the next. */
+struct solution {
+    struct team_result result;
+    struct settings settings;
+    char hash[HASH_TEXT_SIZE]; /* only if it is checked or told */
 };
 
 static bool choose_target(struct solving *solving, const struct targets *targets,
@@ -76,14 +82,15 @@ static const char *name_of(const struct task *task)
 }
 
 static void tell_settings(const struct target *target, const struct task *task,
-                          const struct run_result *result)
+                          const struct solution *solution)
 {
     const struct device *device = target->device;
-    const struct settings *settings = &result->settings;
+    const struct team_result *result = &solution->result;
+    const struct settings *settings = &solution->settings;
     fprintf(stderr, "%s: %s on %s (%s): %.3g s", name_of(task), device->backend->name,
             device->info.name, settings_describe(settings).text, result->wall_s);
     if (task->input->workload->is_exact)
-        fprintf(stderr, ", checksum %s", result->hash);
+        fprintf(stderr, ", checksum %s", solution->hash);
     for (size_t i = 0; i < target->member_count; i++)
         fprintf(stderr, "%s%.0f%%", i ? " + " : ", shares ", 100 * result->report.shares[i]);
     fputc('\n', stderr);
@@ -92,18 +99,23 @@ static void tell_settings(const struct target *target, const struct task *task,
 }
 
 static bool check_answer(struct solving *solving, const struct task *task,
-                         const struct run_result *result, struct error *error)
+                         struct solution *solution, struct error *error)
 {
+    const struct solve_request *request = solving->request;
     const struct input *input = task->input;
-    const size_t period = DIVIDE_UP(input->task_count, solving->request->checked_tasks);
+    const void *answer = solution->result.answer;
+    const size_t period = DIVIDE_UP(input->task_count, request->checked_tasks);
+    const bool is_checked = (size_t)(task - input->tasks) % period == 0;
     char fault[REASON_SIZE] = "";
-    if ((size_t)(task - input->tasks) % period == 0 &&
-        !verifier_check(&solving->verifier, task, solving->answer, result->hash, fault, error))
+    if (is_checked || request->options->verbose)
+        answer_hash(input, answer, solution->hash);
+    if (is_checked &&
+        !verifier_check(&solving->verifier, task, answer, solution->hash, fault, error))
         return false;
     if (!fault[0])
         return true;
-    reproducer_print(solving->agenda, &solving->request->options->selection, solving->target, task,
-                     &result->settings);
+    reproducer_print(solving->agenda, &request->options->selection, solving->target, task,
+                     &solution->settings);
     return fail(error, "wrong %s for %.100s: %s",
                 workload_phrase(input->workload, "{answers}").text, name_of(task), fault);
 }
@@ -111,22 +123,22 @@ static bool check_answer(struct solving *solving, const struct task *task,
 static bool submit(struct solving *solving, const struct task *task, struct error *error)
 {
     const struct settings settings = settings_for(solving, task);
-    return (task != task->input->tasks || worker_foresee(solving->worker, &settings, error)) &&
-           worker_submit(solving->worker, &settings, task, error);
+    return process_team_submit(solving->team, task, &settings, solving->request->options->timeout_s,
+                               error);
 }
 
-/* The device goes on to the next task while this one's answer is checked and taken. */
-static bool collect(struct solving *solving, const struct task *task, struct run_result *result,
+/* The devices go on to the next task while this one's answer is checked and taken. */
+static bool collect(struct solving *solving, const struct task *task, struct solution *solution,
                     struct error *error)
 {
     const struct input *input = task->input;
-    if (!worker_collect(solving->worker, result, error))
+    struct team_result *result = &solution->result;
+    if (!process_team_collect(solving->team, result, error))
         return false;
-    solving->answer = worker_answer(solving->worker);
+    solution->settings = *result->settings;
     if (task + 1 == input->tasks + input->task_count)
         return true;
-    solving->answer =
-        memcpy(solving->copy, solving->answer, input->answer_words * sizeof(uint32_t));
+    result->answer = memcpy(solving->copy, result->answer, input->answer_words * sizeof(uint32_t));
     return submit(solving, task + 1, error);
 }
 
@@ -134,31 +146,31 @@ static bool solve_task(struct solving *solving, const struct task *task, struct 
 {
     const struct solve_request *request = solving->request;
     const struct device *device = solving->target->device;
-    struct run_result result;
+    struct solution solution;
     if ((task == task->input->tasks && !submit(solving, task, error)) ||
-        !collect(solving, task, &result, error) || !check_answer(solving, task, &result, error)) {
+        !collect(solving, task, &solution, error) ||
+        !check_answer(solving, task, &solution, error)) {
         error_prefix(error, "%s on %s", device->backend->name, device->info.name);
         return false;
     }
     if (request->options->verbose)
-        tell_settings(solving->target, task, &result);
-    return request->take(request->context, task, solving->answer, error);
+        tell_settings(solving->target, task, &solution);
+    return request->take(request->context, task, solution.result.answer, error);
 }
 
 static bool solve_tasks(struct solving *solving, const struct input *input, struct error *error)
 {
-    const struct solve_options *options = solving->request->options;
     const struct target *target = solving->target;
-    const struct worker_setup setup = {target, input, selection_caps(&options->selection),
-                                       .timeout_s = options->timeout_s};
+    const struct process_team_setup setup = {
+        target, input, .caps = selection_caps(&solving->request->options->selection)};
     for (size_t i = 0; i < MAX(target->member_count, 1); i++)
         tuning_check_target(&solving->tuning, target->members ? &target->members[i] : target);
-    bool ok = (solving->worker = worker_create(&setup, error)) &&
+    bool ok = (solving->team = process_team_open(&setup, error)) &&
               (input->task_count == 1 ||
                (solving->copy = allocate(input->answer_words, sizeof(uint32_t), error)));
     for (size_t i = 0; ok && i < input->task_count && !ferror(stdout); i++)
         ok = solve_task(solving, &input->tasks[i], error);
-    worker_destroy(solving->worker);
+    process_team_close(solving->team);
     free(solving->copy);
     return ok;
 }
@@ -181,12 +193,11 @@ bool solve(const struct agenda *agenda, const struct solve_request *request, str
     struct selection selection = options->selection;
     for (int tunable = 0; tunable < TUNABLE_COUNT; tunable++)
         selection.given_tunables |= options->tunables[tunable] ? 1U << tunable : 0;
-    const struct together_setup together = {&selection, &solving.tuning,
-                                            .timeout_s = options->timeout_s};
     const bool ok =
         (!options->tuning_path || tuning_read(&solving.tuning, options->tuning_path, error)) &&
         discover(&solving, &selection, &targets, error) &&
-        together_gather(&targets, &together, error) && choose_target(&solving, &targets, error) &&
+        together_gather(&targets, &selection, &solving.tuning, error) &&
+        choose_target(&solving, &targets, error) &&
         solve_tasks(&solving, agenda->items->inputs, error);
     verifier_free(&solving.verifier);
     targets_free(&targets);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "harness/devices/together.h"
 #include "harness/measure/trial.h"
-#include "harness/worker/together.h"
 #include "support/basics.h"
 #include "support/save.h"
 
@@ -157,9 +157,7 @@ bool sweep_setup_load(struct sweep_setup *setup, struct error *error)
                     inventory->absences[i].reason);
     for (size_t i = 0; i < setup->targets.count; i++)
         tuning_check_target(&setup->tuning, &setup->targets.items[i]);
-    const struct together_setup together = {&setup->options.selection, &setup->tuning, true,
-                                            timeout_s > 0 ? timeout_s : TIMEOUT_BASE_S};
-    return together_gather(&setup->targets, &together, error);
+    return together_gather(&setup->targets, &setup->options.selection, &setup->tuning, error);
 }
 
 struct plan_inputs sweep_setup_inputs(const struct sweep_setup *setup)

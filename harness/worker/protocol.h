@@ -6,7 +6,6 @@
 
 struct request {
     enum request_kind {
-        REQUEST_FORESEE,
         REQUEST_CONFIGURE,
         REQUEST_RUN,
         REQUEST_COUNTERS,
@@ -39,8 +38,3 @@ struct serve_context {
 
 /* The child's whole life; `context` is a struct serve_context. */
 void serve(int socket, void *context);
-
-static inline size_t answer_bytes(const struct input *input)
-{
-    return (input->answer_words + input->spare_words) * sizeof(uint32_t);
-}

@@ -1,4 +1,4 @@
-/* The inside of a worker: the only place where a run is timed. */
+/* The inside of a worker: where a device's runs are timed. */
 #include <math.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -22,14 +22,12 @@ struct server {
     void *device, *state;
     const struct task *task;
     bool run_failed;
-    double last_wait_s;
 
     struct counters *counters;
     struct sensors *sensors;
     struct sensor_state sensor_state;
     double sensors_read_at_s;
     bool is_on_cpu;
-    bool delegates; /* to other processes, which it cannot measure */
 };
 
 static bool open_server(struct server *server, const struct worker_setup *setup,
@@ -147,20 +145,15 @@ static bool configure(struct server *server, const struct request *request, stru
 static bool answer(struct server *server, const struct request *request, struct error *error)
 {
     struct exchange *exchange = server->exchange;
-    if (request->kind != REQUEST_FORESEE && !configure(server, request, error))
+    if (!configure(server, request, error))
         return false;
 
     switch (request->kind) {
-    case REQUEST_FORESEE:
-        server->solver->foresee(server->state, &request->settings);
-        return true;
     case REQUEST_CONFIGURE:
         return true;
     case REQUEST_RUN:
         return time_run(server, error);
     case REQUEST_COUNTERS:
-        if (server->delegates)
-            return fail_unsupported(error, "each device works in a process of its own");
         if (!server->counters)
             return fail_unsupported(error, "counters were not asked for");
         return counters_measure(server->counters, reset_and_run, server, &exchange->counters,
@@ -182,17 +175,8 @@ static bool send_reply(int socket, const struct server *server, bool succeeded)
     const bool was_refused =
         server->exchange->error.kind == ERROR_UNSUPPORTED && !server->run_failed;
     const struct reply reply = {succeeded, !succeeded && !was_refused,
-                                server->delegates ? 0 : (uint64_t)usage.ru_maxrss * 1024};
+                                (uint64_t)usage.ru_maxrss * 1024};
     return socket_send(socket, &reply, sizeof reply);
-}
-
-static bool receive_request(int socket, struct server *server, struct request *request)
-{
-    const double start_s = now_s();
-    socket_linger(socket, server->last_wait_s);
-    const bool received = socket_receive(socket, request, sizeof *request);
-    server->last_wait_s = now_s() - start_s;
-    return received;
 }
 
 void serve(int socket, void *context)
@@ -203,15 +187,15 @@ void serve(int socket, void *context)
         .backend = given->setup->target->device->backend,
         .solver = given->setup->target->solver,
         .exchange = given->exchange,
-        .device = given->setup->target->context,
         .is_on_cpu = !device_is_accelerator(given->setup->target->device),
-        .delegates = given->setup->target->member_count > 0,
         .sensor_state = {.clock_mhz = NAN, .temperature_c = NAN},
     };
 
     struct request request;
+    double last_wait_s = 0;
     bool succeeded = open_server(&server, given->setup, error);
-    while (send_reply(socket, &server, succeeded) && receive_request(socket, &server, &request))
+    while (send_reply(socket, &server, succeeded) &&
+           socket_next(socket, &request, sizeof request, &last_wait_s))
         succeeded = answer(&server, &request, error);
     close_server(&server);
 }

@@ -1,21 +1,22 @@
 #include "harness/worker/worker.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
+#include "harness/worker/process_team.h"
 #include "harness/worker/protocol.h"
 #include "support/basics.h"
 #include "support/memory.h"
 #include "support/process.h"
 
-/* For a healthy worker to close its device. */
-static const double CLOSING_S = 3;
-
 struct worker {
     struct worker_setup setup;
     struct process process;
+    struct process_team *team; /* in its place, for several devices together */
+    const void *answer;
     struct exchange *exchange;
     size_t exchange_size;
     struct worker_facts facts;
@@ -41,6 +42,7 @@ void worker_destroy(struct worker *worker)
 {
     if (!worker)
         return;
+    process_team_close(worker->team);
     process_stop(&worker->process, CLOSING_S);
     munmap(worker->exchange, worker->exchange_size);
     free(worker);
@@ -64,46 +66,88 @@ static bool await_reply(struct worker *worker, struct error *error)
     return false;
 }
 
+static bool start_process(struct worker *worker, struct error *error)
+{
+    struct serve_context context = {&worker->setup, worker->exchange};
+    worker->answer = worker->exchange->answer;
+    if (process_start(&worker->process, serve, &context, error) && await_reply(worker, error))
+        return true;
+    process_stop(&worker->process, 0);
+    error_prefix(error, "setting up the device");
+    return false;
+}
+
+static bool end_team(struct worker *worker)
+{
+    process_team_close(worker->team);
+    worker->team = NULL;
+    worker->facts.failure = STATUS_ERROR;
+    return false;
+}
+
+static bool start_team(struct worker *worker, struct error *error)
+{
+    const struct worker_setup *setup = &worker->setup;
+    worker->team = process_team_open(
+        &(struct process_team_setup){setup->target, setup->input, setup->caps, .is_timed = true},
+        error);
+    return (worker->team && process_team_start(worker->team, setup->timeout_s, error)) ||
+           end_team(worker);
+}
+
 bool worker_start(struct worker *worker, struct error *error)
 {
-    if (worker->process.pid)
+    if (worker->process.pid || worker->team)
         return true;
 
     const double start_s = now_s();
-    struct serve_context context = {&worker->setup, worker->exchange};
     worker->facts.failure = STATUS_ERROR;
-    if (!process_start(&worker->process, serve, &context, error) || !await_reply(worker, error)) {
-        process_stop(&worker->process, 0);
-        error_prefix(error, "setting up the device");
+    if (!(worker->setup.target->members ? start_team : start_process)(worker, error))
         return false;
-    }
     worker->facts.starts++;
     worker->facts.load_s = now_s() - start_s;
     return true;
 }
 
-static bool send_request(struct worker *worker, enum request_kind kind,
-                         const struct settings *settings, const struct task *task,
-                         struct error *error)
+static bool ask_team(struct worker *worker, const struct request *request, struct error *error)
 {
-    if (!worker_start(worker, error))
-        return false;
-    const struct request request = {kind, *settings, task};
-    /* If the worker is gone, waiting for its reply finds out why. */
-    socket_send(worker->process.socket, &request, sizeof request);
+    worker->facts.failure = STATUS_UNSUPPORTED;
+    if (request->kind != REQUEST_RUN)
+        return fail_unsupported(error, "each device works in a process of its own");
+
+    struct team_result found;
+    const double start_s = now_s();
+    if (!process_team_submit(worker->team, request->task, &request->settings,
+                             worker->setup.timeout_s, error))
+        return end_team(worker);
+    const double configure_s = now_s() - start_s;
+    if (!process_team_collect(worker->team, &found, error))
+        return end_team(worker);
+
+    struct run_result *result = &worker->exchange->run;
+    *result = (struct run_result){*found.settings,
+                                  configure_s,
+                                  found.wall_s,
+                                  NAN,
+                                  NAN,
+                                  found.report,
+                                  .sensors = {.clock_mhz = NAN, .temperature_c = NAN}};
+    worker->answer = found.answer;
+    answer_hash(worker->setup.input, found.answer, result->hash);
     return true;
 }
 
 static bool ask(struct worker *worker, enum request_kind kind, const struct settings *settings,
                 const struct task *task, struct error *error)
 {
-    return send_request(worker, kind, settings, task, error) && await_reply(worker, error);
-}
-
-bool worker_foresee(struct worker *worker, const struct settings *settings, struct error *error)
-{
-    return !worker->setup.target->solver->foresee ||
-           ask(worker, REQUEST_FORESEE, settings, NULL, error);
+    if (!worker_start(worker, error))
+        return false;
+    const struct request request = {kind, *settings, task};
+    if (worker->team)
+        return ask_team(worker, &request, error);
+    /* If the worker is gone, waiting for its reply finds out why. */
+    socket_send(worker->process.socket, &request, sizeof request);
+    return await_reply(worker, error);
 }
 
 bool worker_configure(struct worker *worker, const struct settings *settings,
@@ -115,18 +159,7 @@ bool worker_configure(struct worker *worker, const struct settings *settings,
 bool worker_run(struct worker *worker, const struct settings *settings, const struct task *task,
                 struct run_result *result, struct error *error)
 {
-    return worker_submit(worker, settings, task, error) && worker_collect(worker, result, error);
-}
-
-bool worker_submit(struct worker *worker, const struct settings *settings, const struct task *task,
-                   struct error *error)
-{
-    return send_request(worker, REQUEST_RUN, settings, task, error);
-}
-
-bool worker_collect(struct worker *worker, struct run_result *result, struct error *error)
-{
-    if (!await_reply(worker, error))
+    if (!ask(worker, REQUEST_RUN, settings, task, error))
         return false;
     *result = worker->exchange->run;
     return true;
@@ -134,7 +167,7 @@ bool worker_collect(struct worker *worker, struct run_result *result, struct err
 
 const void *worker_answer(const struct worker *worker)
 {
-    return worker->exchange->answer;
+    return worker->answer;
 }
 
 bool worker_count_events(struct worker *worker, const struct settings *settings,

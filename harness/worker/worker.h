@@ -1,7 +1,8 @@
 /* A worker is a child process that holds one device open, with one input loaded. It sleeps when
  * idle and dies with its parent.
  *
- * A failure that leaves the device in doubt ends the process, and the next call starts another. */
+ * A failure that leaves the device in doubt ends the process, and the next call starts another.
+ * The worker of several devices together is a team of such processes, and can only run. */
 #pragma once
 
 #include "harness/devices/target.h"
@@ -40,9 +41,6 @@ void worker_destroy(struct worker *worker);
 /* Opens the device and loads the input, unless that is done. Every request below begins so. */
 bool worker_start(struct worker *worker, struct error *error);
 
-/* A solver's `foresee`, if it has one. The times of runs mean nothing after it. */
-bool worker_foresee(struct worker *worker, const struct settings *settings, struct error *error);
-
 /* Makes ready for a task, and does not run it. */
 bool worker_configure(struct worker *worker, const struct settings *settings,
                       const struct task *task, struct error *error);
@@ -50,11 +48,6 @@ bool worker_configure(struct worker *worker, const struct settings *settings,
 /* Times one of the input's tasks. */
 bool worker_run(struct worker *worker, const struct settings *settings, const struct task *task,
                 struct run_result *result, struct error *error);
-
-/* The same in two steps, between which the caller is free. */
-bool worker_submit(struct worker *worker, const struct settings *settings, const struct task *task,
-                   struct error *error);
-bool worker_collect(struct worker *worker, struct run_result *result, struct error *error);
 
 /* The last run's answer, which is valid until the next request. */
 const void *worker_answer(const struct worker *worker);

@@ -10,29 +10,31 @@ static const double WORK = 1e9;
 struct player {
     double rate, slice_cost_s;
     double fails_at_s, hangs_at_s; /* 0 is never */
-    double done_at_s;              /* of the slice in hand; 0 if it is idle */
+    double done_at_s, took_s;      /* of the slice in hand; 0 if it is idle */
+    int slices_taken;
 };
 
 struct game {
     struct player players[TEAM_MAX];
     struct sharing sharing;
-    struct slice slices[SLICES_MAX], whole;
-    size_t slice_count;
+    struct slice slices[SLICES_MAX];
     double now_s;
 };
 
 static void cut(struct game *game)
 {
-    size_t *count = &game->sharing.device_count;
-    while (game->players[*count].rate > 0)
-        ++*count;
+    struct sharing *sharing = &game->sharing;
+    while (game->players[sharing->device_count].rate > 0)
+        sharing->device_count++;
+    sharing->slices = game->slices;
+    game->slices[sharing->slice_count++].share = 1;
     for (double done = 0; done < 1;) {
-        const double share =
-            game->slice_count == SLICES_MAX - 2 ? 1 : sharing_next_share(*count, done);
-        game->slices[game->slice_count++].share = fmin(share, 1 - done);
+        const double share = sharing->slice_count == SLICES_MAX - 1
+                                 ? 1
+                                 : sharing_next_share(sharing->device_count, done);
+        game->slices[sharing->slice_count++].share = fmin(share, 1 - done);
         done += share;
     }
-    game->whole.share = 1;
     game->now_s = 1;
 }
 
@@ -49,8 +51,9 @@ static double take_turn(struct game *game, size_t index)
     const int slice = sharing_claim(sharing, index, game->now_s, &retry_s);
     if (slice == NO_SLICE)
         return retry_s;
-    player->done_at_s =
-        game->now_s + player->slice_cost_s + WORK * sharing->slices[slice].share / player->rate;
+    player->slices_taken++;
+    player->took_s = player->slice_cost_s + WORK * sharing->slices[slice].share / player->rate;
+    player->done_at_s = game->now_s + player->took_s;
     if (player->hangs_at_s > 0 && player->done_at_s > player->hangs_at_s)
         player->done_at_s = INFINITY;
     return player->done_at_s;
@@ -66,7 +69,7 @@ static void end_slices(struct game *game)
         if (player->fails_at_s > 0 && game->now_s > player->fails_at_s)
             sharing_drop(&game->sharing, i);
         else
-            sharing_finish(&game->sharing, i, game->now_s);
+            sharing_finish(&game->sharing, i, game->now_s, player->took_s);
     }
 }
 
@@ -74,13 +77,12 @@ static void end_slices(struct game *game)
 static double play_task(struct game *game)
 {
     struct sharing *sharing = &game->sharing;
-    if (game->slice_count == 0)
+    if (!sharing->slices)
         cut(game);
     const double start_s = game->now_s;
-    const bool is_whole = WORK <= sharing->alone_work;
-    sharing_begin(sharing, is_whole ? &game->whole : game->slices, is_whole ? 1 : game->slice_count,
-                  WORK, start_s);
-    while (sharing->done_count < sharing->slice_count) {
+    sharing_plan(sharing, WORK);
+    sharing_begin(sharing, start_s);
+    while (sharing->is_running) {
         double next_s = INFINITY;
         for (size_t i = 0; i < sharing->device_count; i++)
             next_s = fmin(next_s, take_turn(game, i));
@@ -136,18 +138,65 @@ static void slices_that_cost_more_than_they_gain_are_given_up(void **state)
     assert_true(settled_rate(&game) > 0.99 * WORK / 1.05);
 }
 
+static void a_favourite_with_a_weak_helper_works_as_if_alone(void **state)
+{
+    (void)state;
+    struct game game = {.players = {{1e9, .slice_cost_s = 0.05}, {.rate = 1e9 / 12}},
+                        .sharing.is_on_trial = true};
+    for (int task = 0; task < 40; task++)
+        assert_true(play_task(&game) > 0.9999 * WORK / 1.05);
+    assert_int_equal(game.players[0].slices_taken, 40);
+    assert_in_range(game.players[1].slices_taken, 1, 2);
+}
+
+static void a_wrong_favourite_costs_nothing_and_a_strong_helper_gains(void **state)
+{
+    (void)state;
+    for (int octave = -2; octave < 12; octave++) {
+        const double helper_rate = ldexp(1e9, octave);
+        struct game game = {.players = {{.rate = 1e9}, {.rate = helper_rate}},
+                            .sharing.is_on_trial = true};
+        assert_true(play_task(&game) > 0.97 * fmax(1e9, helper_rate));
+        const double rate = settled_rate(&game);
+        assert_true(rate > 0.97 * helper_rate && rate > 0.88 * (1e9 + helper_rate));
+    }
+}
+
+static void a_trial_lasts_until_sharing_would_repay_the_loading(void **state)
+{
+    (void)state;
+    struct game game = {.players = {{.rate = 1e9}, {.rate = 5e8}},
+                        .sharing = {.is_on_trial = true, .loading_s = 1.9}};
+    for (int task = 0; task < 6; task++) /* each would have been a third of a second shorter */
+        assert_true(play_task(&game) < 1.01e9);
+    play_task(&game);
+    assert_false(game.sharing.is_led);
+}
+
 static void the_rest_finish_for_a_device_that_fails_or_hangs(void **state)
 {
     (void)state;
     for (int tenths = 1; tenths < 20; tenths++)
-        for (size_t victim = 0; victim < 2; victim++)
-            for (int hangs = 0; hangs < 2; hangs++) {
-                struct game game = {.players = {{.rate = 1e9}, {.rate = 1e9}}};
-                struct player *player = &game.players[victim];
-                *(hangs ? &player->hangs_at_s : &player->fails_at_s) = 1 + 0.1 * tenths;
-                assert_true(settled_rate(&game) > 0.97e9);
-                assert_true(game.sharing.devices[victim].share == 0);
-            }
+        for (int form = 0; form < 8; form++) {
+            const size_t victim = form & 1;
+            struct game game = {.players = {{.rate = 1e9}, {.rate = 1e9}},
+                                .sharing.is_on_trial = form & 2};
+            struct player *player = &game.players[victim];
+            *(form & 4 ? &player->hangs_at_s : &player->fails_at_s) = 1 + 0.1 * tenths;
+            assert_true(settled_rate(&game) > 0.97e9);
+            assert_true(game.sharing.devices[victim].share == 0);
+        }
+}
+
+static void a_helper_that_stands_by_takes_over_from_its_leader(void **state)
+{
+    (void)state;
+    for (int hangs = 0; hangs < 2; hangs++) {
+        struct game game = {.players = {{.rate = 1e9}, {.rate = 1e7}}, .sharing.is_on_trial = true};
+        *(hangs ? &game.players->hangs_at_s : &game.players->fails_at_s) = 6.5;
+        assert_true(settled_rate(&game) > 0.97e7);
+        assert_true(game.sharing.devices[0].share == 0);
+    }
 }
 
 int main(void)
@@ -156,7 +205,11 @@ int main(void)
         cmocka_unit_test(like_devices_reach_nearly_their_sum),
         cmocka_unit_test(a_slow_device_costs_nothing_wherever_it_stands),
         cmocka_unit_test(slices_that_cost_more_than_they_gain_are_given_up),
+        cmocka_unit_test(a_favourite_with_a_weak_helper_works_as_if_alone),
+        cmocka_unit_test(a_wrong_favourite_costs_nothing_and_a_strong_helper_gains),
+        cmocka_unit_test(a_trial_lasts_until_sharing_would_repay_the_loading),
         cmocka_unit_test(the_rest_finish_for_a_device_that_fails_or_hangs),
+        cmocka_unit_test(a_helper_that_stands_by_takes_over_from_its_leader),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,7 @@
 #include "support/memory.h"
 
 enum {
+    THREADED_BYTES = 1 << 24, /* less is read sooner than threads start */
     DIGIT_BITS = 11,
     DIGIT_VALUES = 1 << DIGIT_BITS,
 };
@@ -58,15 +59,22 @@ size_t sequence_set_longest(const struct sequence_set *set)
     return longest;
 }
 
-uint64_t sequence_set_codes(const struct sequence_set *set)
+static uint64_t find_codes(const struct sequence_set *set)
 {
-    if (set->codes)
-        return set->codes;
     uint64_t codes = 0;
-#pragma omp simd reduction(| : codes)
+#pragma omp parallel for reduction(| : codes) if (set->residue_count > THREADED_BYTES)
     for (size_t i = 0; i < set->residue_count; i++)
         codes |= 1ULL << set->residues[i];
     return codes;
+}
+
+uint64_t sequence_set_codes(const struct sequence_set *set)
+{
+    if (!set->whole)
+        return find_codes(set);
+    if (!set->whole->codes)
+        set->whole->codes = find_codes(set->whole);
+    return set->whole->codes;
 }
 
 static size_t shortness(const struct sequence_set *set, uint32_t index, int shift)

@@ -27,8 +27,8 @@ struct sequence_set {
         size_t start, length, name_start;
     } * entries;
     size_t names_size, residue_capacity, names_capacity, entry_capacity;
-    uint64_t
-        codes; /* of a view of some of another set's sequences: that set's `sequence_set_codes` */
+    struct sequence_set *whole; /* if this is a view of some of its sequences */
+    _Atomic uint64_t codes;     /* kept for its views, once one has asked */
 };
 
 static inline struct sequence sequence_at(const struct sequence_set *set, size_t index)
@@ -52,7 +52,8 @@ bool sequence_set_extend(struct sequence_set *set, struct sequence more, struct 
 /* The length of the longest sequence; 0 for an empty set. */
 size_t sequence_set_longest(const struct sequence_set *set);
 
-/* A bit for each residue code that the set may hold. Starts no threads. */
+/* A bit for each residue code that the set holds; for a view, that the whole does, so that all
+ * views can share their programs. Starts threads. */
 uint64_t sequence_set_codes(const struct sequence_set *set);
 
 /* The set's indexes, longest sequence first and ties in order. The caller frees them. */

@@ -113,14 +113,14 @@ static bool shrink(const struct task *task, double work, struct input **inputs, 
 static bool slice(const struct input *input, size_t first, double share, struct input **slices,
                   struct error *error)
 {
-    const struct search *whole = input->data, *earlier = *slices ? (*slices)->data : whole;
+    struct search *whole = input->data;
     struct search *part = allocate(1, sizeof *part, error);
     if (!part)
         return false;
     *part = *whole;
     part->whole = whole;
     struct sequence_set *subjects = &part->database;
-    subjects->codes = sequence_set_codes(&earlier->database);
+    subjects->whole = &whole->database;
     subjects->entries += first;
     subjects->count = subjects->residue_count = 0;
     do

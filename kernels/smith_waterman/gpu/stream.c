@@ -10,16 +10,10 @@ enum {
     THREADED_BYTES = 1 << 24 /* less is packed sooner than threads start */
 };
 
-/* As sequence_set_codes(), but on threads, which a process that may yet fork cannot use. */
 struct alphabet alphabet_of(const struct sequence_set *database)
 {
     _Static_assert(MATRIX_STRIDE <= 64, "a bit for each code");
-    uint64_t used = database->codes;
-    const size_t unknown = used ? 0 : database->residue_count;
-#pragma omp parallel for reduction(| : used) if (unknown > THREADED_BYTES)
-    for (size_t i = 0; i < unknown; i++)
-        used |= 1ULL << database->residues[i];
-
+    const uint64_t used = sequence_set_codes(database);
     struct alphabet alphabet = {.count = FIRST_LETTER};
     for (unsigned code = 0; code < LETTERS_MAX; code++)
         if (used >> code & 1) {
