@@ -33,6 +33,16 @@ samtools_accepts() {
     done
 }
 
+@test "samtools gives the reads back with their qualities" {
+    draw dna 1
+    awk '/^>/ { name = substr($0, 2); next }
+        length { qualities = ""; for (i = 1; i <= length; i++) qualities = qualities sprintf("%c", 33 + i % 90)
+                 printf "@%s\n%s\n+\n%s\n", name, $0, qualities }' q.fa >q.fq
+    swbench search --backend simd --query q.fq --db db.fa --match 2 --both-strands -o out.sam
+    samtools_accepts
+    samtools fastq out.sam | cmp - q.fq
+}
+
 @test "samtools accepts real proteins, compressed too" {
     gzip -dc $REAL_PROTEINS | head -n 20 >q.fa
     printf '>stop\nMKV*\n' >>q.fa

@@ -60,6 +60,16 @@ No alignments'
         "$("${search[@]}" pairwise)"
 }
 
+@test "SAM has a read's qualities, on the strand that was aligned" {
+    printf '>plain\nCTCTGGGG\n' >q.fa
+    printf '@%s\n%s\n+\n%s\n' forward CTCTGG $'@12\r\n345' reverse CCCCAGAG abcdefgh \
+        gapped CTC-TGG 1234567 lost NN '+!' >reads.fq
+    printf '>gene\nATCTCTGGGGTTTTA\n' >db.fa
+    swbench "${SEARCH[@]}" --query reads.fq --query q.fa --match 2 --both-strands -o out.sam
+    equals "$(grep -v ^@ out.sam | cut -f 2,10,11 | tr '\t\n' ' ,')" \
+        '0 CTCTGGGG *,0 CTCTGG @12345,16 CTCTGGGG hgfedcba,0 CTCTGG *,4 NN +!,0 CTCTGGGG *,'
+}
+
 subjects() {
     swbench "$@" | grep -v '^query' | cut -f 2 | xargs
 }

@@ -62,6 +62,23 @@ alone() {
     holds r.json '.records[0] | .status == "ok" and .shares[1].share == 0 and (.fallback | contains("signal 6"))'
 }
 
+@test "a device that is far the fastest comes to take each search whole" {
+    TWIN_GPU=$SLOW swbench run --together --backend faulty --db-size 64 --query-length 10,15 --repeats 5 -o r.json
+    # Only a search that was not cut has the device's own timestamps.
+    holds r.json '.records[1] | (.shares | map(.share)) == [1, 0] and (.samples.kernel_s | length) == 5'
+}
+
+@test "the host overtakes a GPU that is slow, hangs or does not start" {
+    unset TWIN_GPU
+    run --separate-stderr -0 swbench search --db-size 400 --query-length 10 --together --backend faulty,scalar -v
+    contains "$stderr" 'shares 0% + 100%'
+    unset SLOW_SEARCHES
+    equals "$(HANG_AT_LENGTH=20 swbench search "${SEARCH[@]}" --together --backend faulty,scalar)" "$(alone)"
+    equals "$(swbench search "${SEARCH[@]}" --together --backend dead,scalar)" "$(alone)"
+    HANG_AT_LENGTH=10 swbench "${RUN[@]}" --backend scalar --timeout 0.5 -o r.json
+    holds r.json '.records[0] | .status == "ok" and .shares[1].share > 0.99 and (.fallback | contains("timeout"))'
+}
+
 @test "a device that gives wrong scores fails the search" {
     TWIN_GPU=$WRONG_SCORES run -1 swbench search "${SEARCH[@]}" --together --backend faulty
     contains "$output" 'wrong scores'

@@ -24,6 +24,7 @@ enum fault {
     FAULT_CRASH_IN_PROBE,
     FAULT_SLOW_PROBE,
     FAULT_CRASH_AFTER_PROBE,
+    FAULT_SLOW,
 };
 
 /* What the made-up "hilly" device runs fastest at. */
@@ -221,7 +222,7 @@ static bool search(void *state, struct sequence query, int32_t *scores, struct r
 
     const double start_s = now_s();
     if (getenv("SLOW_SEARCHES"))
-        usleep(1000 * (unsigned)fake->database->count);
+        usleep((fault == FAULT_SLOW ? 50000 : 1000) * (unsigned)fake->database->count);
     if (!score(fake, query, scores, error))
         return false;
     report->kernel_s = now_s() - start_s;

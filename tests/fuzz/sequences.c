@@ -40,14 +40,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 
     const struct scoring *scoring = &scorings[size % 2];
     const char *path = file_of(bytes, size);
-    struct sequence_set set = {0};
-    const struct reading reading = {.dots = (enum dots)(size / 2 % (DOTS_UNKNOWN + 1))};
+    struct sequence_set set = {0}, qualities = {0};
+    const struct reading reading = {.dots = (enum dots)(size / 2 % (DOTS_UNKNOWN + 1)),
+                                    .qualities = &qualities};
     if (accepted(sequence_file_read(&set, path, scoring, reading, &error), path, &error)) {
         require(set.count > 0);
         for (size_t i = 0; i < set.residue_count; i++)
             require(set.residues[i] < scoring->letter_count);
         require_round_trip(&set, scoring);
+        require(qualities.count <= set.count);
+        for (size_t i = 0; i < qualities.residue_count; i++)
+            require(qualities.residues[i] > ' ' && qualities.residues[i] <= '~');
     }
+    sequence_set_free(&qualities);
     char *text = strndup((const char *)bytes, size);
     sequence_set_free(&set);
     if (sequence_text_read(&set, "text", text, scoring, &error) && set.residue_count > 0)

@@ -26,6 +26,7 @@ struct draft {
     const char *line_end;
     FILE *file;
     char text[1 << 14];
+    char qualities[RECORDS * LENGTH_MAX + 1]; /* of all its records */
 };
 
 static void draft_start(struct draft *draft, uint64_t seed)
@@ -81,11 +82,12 @@ static void put_record(struct draft *draft, const char *name, const char *residu
     if (is_fastq) {
         put_line(draft, "+");
         put_wrapped(draft, qualities, false);
+        memcpy(strchr(draft->qualities, 0), qualities, strlen(qualities));
     }
     put_line(draft, ONE_OF(random, "", "--"));
 }
 
-static void untidy_records_keep_every_residue(void **state)
+static void untidy_records_keep_every_residue_and_quality(void **state)
 {
     (void)state;
     static const char *const names[RECORDS] = {"P1;count=7", "sp|P1|A", "F1;x", "b"};
@@ -100,8 +102,15 @@ static void untidy_records_keep_every_residue(void **state)
             put_record(&draft, names[i], residues[i]);
         }
 
-        struct sequence_set set = read_sequences(draft_save(&draft), &scoring);
+        struct sequence_set set = {0}, qualities = {0};
+        struct error error;
+        assert_ok(sequence_file_read(&set, draft_save(&draft), &scoring,
+                                     (struct reading){.qualities = &qualities}, &error),
+                  error);
         assert_int_equal(set.count, RECORDS);
+        assert_int_equal(qualities.residue_count, strlen(draft.qualities));
+        assert_memory_equal(qualities.residues, draft.qualities, qualities.residue_count);
+        sequence_set_free(&qualities);
         for (size_t i = 0; i < RECORDS; i++) {
             const struct sequence sequence = sequence_at(&set, i);
             char letters[sizeof draft.text] = "";
@@ -218,7 +227,7 @@ static void a_preset_keeps_its_files_in_order(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(untidy_records_keep_every_residue),
+        cmocka_unit_test(untidy_records_keep_every_residue_and_quality),
         cmocka_unit_test(a_damaged_first_header_is_refused),
         cmocka_unit_test(a_matrix_is_the_same_in_any_order_and_spelling),
         cmocka_unit_test(a_preset_keeps_its_files_in_order),

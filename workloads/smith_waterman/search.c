@@ -44,9 +44,10 @@ static bool read_files(struct sequence_set *set, const struct text_list *paths,
 static bool build_queries(struct search *search, const struct search_spec *spec,
                           struct error *error)
 {
+    struct reading reading = spec->reading;
+    reading.qualities = &search->qualities;
     if (spec->query_paths.count)
-        return read_files(&search->queries, &spec->query_paths, &search->scoring, spec->reading,
-                          error);
+        return read_files(&search->queries, &spec->query_paths, &search->scoring, reading, error);
     for (size_t i = 0; i < spec->query_length_count; i++)
         if (!is_repeat(spec->query_lengths, i) &&
             !generate_query(&search->queries, spec->query_lengths[i], (uint64_t)spec->seed,
@@ -164,7 +165,16 @@ void search_free(struct search *search)
         return;
     sequence_set_free(&search->queries);
     sequence_set_free(&search->reverse_queries);
+    sequence_set_free(&search->qualities);
     sequence_set_free(&search->database);
+}
+
+struct sequence search_qualities(const struct search *search, size_t query)
+{
+    const struct sequence none = {0};
+    const struct sequence qualities =
+        query < search->qualities.count ? sequence_at(&search->qualities, query) : none;
+    return qualities.length == sequence_at(&search->queries, query).length ? qualities : none;
 }
 
 void search_query_id(const struct search *search, size_t query, char id[HASH_TEXT_SIZE])

@@ -24,6 +24,7 @@ struct search {
     struct scoring scoring;
     struct sequence_set queries;
     struct sequence_set reverse_queries; /* reverse complements; empty unless both_strands */
+    struct sequence_set qualities;       /* of the queries, up to the last that came as FASTQ */
     struct sequence_set database;
     bool both_strands;
     char matrix_hash[HASH_TEXT_SIZE];
@@ -42,6 +43,10 @@ static inline struct sequence search_query(const struct search *search, size_t q
     const struct search *owner = search->whole ? search->whole : search;
     return sequence_at(strand ? &owner->reverse_queries : &owner->queries, query);
 }
+
+/* As FASTQ has them. Empty unless there is one for each residue, as there is not once gaps have
+ * been dropped. */
+struct sequence search_qualities(const struct search *search, size_t query);
 
 /* On failure nothing is left to free. Starts no threads, so the caller may fork afterwards. */
 bool search_build(struct search *search, const struct search_spec *spec, struct error *error);

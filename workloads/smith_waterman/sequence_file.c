@@ -134,15 +134,21 @@ static double bytes_of(const struct sequence_set *set)
     return (double)(set->residue_count + set->names_size + set->count * sizeof *set->entries);
 }
 
+static double bytes_held(const struct reader *reader)
+{
+    const struct sequence_set *qualities = reader->reading.qualities;
+    return bytes_of(reader->set) + (qualities ? bytes_of(qualities) : 0);
+}
+
 /* What is still unread is taken to be half as dense as what is read, so that no file that fits is
  * refused for the way it starts. */
 static bool check_memory(struct reader *reader, struct error *error)
 {
-    if (bytes_of(reader->set) < reader->checked_bytes + CHECK_EVERY_BYTES)
+    if (bytes_held(reader) < reader->checked_bytes + CHECK_EVERY_BYTES)
         return true;
-    reader->checked_bytes = bytes_of(reader->set);
+    reader->checked_bytes = bytes_held(reader);
     const struct source_progress progress = reader->lines.progress;
-    double needed_bytes = bytes_of(reader->set);
+    double needed_bytes = bytes_held(reader);
     if (progress.done >= FORECAST_AFTER_BYTES)
         needed_bytes += (needed_bytes - reader->earlier_files_bytes) *
                         ((double)progress.total / (double)progress.done - 1) / 2;
@@ -232,28 +238,50 @@ static bool read_fasta_record(struct reader *reader, struct error *error)
     return false;
 }
 
+static bool is_visible(char byte)
+{
+    return byte > ' ' && byte <= '~';
+}
+
 static size_t count_visible(const struct lines *lines)
 {
     size_t count = 0;
     for (size_t i = 0; i < lines->length; i++)
-        count += lines->text[i] > ' ' && lines->text[i] <= '~';
+        count += is_visible(lines->text[i]);
     return count;
 }
 
-/* Qualities may start with any character, so only their count tells where they end. */
-static bool skip_qualities(struct lines *lines, size_t expected, struct error *error)
+/* Appends the current line, which it packs in place, to the last record's qualities. */
+static bool keep_qualities(struct reader *reader, struct error *error)
 {
+    struct sequence_set *qualities = reader->reading.qualities;
+    while (qualities->count < reader->set->count)
+        if (!sequence_set_add(qualities, "", (struct sequence){0}, error))
+            return false;
+    char *text = reader->lines.text;
     size_t count = 0;
-    while (count < expected) {
+    for (size_t i = 0; i < reader->lines.length; i++)
+        if (is_visible(text[i]))
+            text[count++] = text[i];
+    return sequence_set_extend(qualities, (struct sequence){(uint8_t *)text, count}, error);
+}
+
+/* Qualities may start with any character, so only their count tells where they end. */
+static bool read_qualities(struct reader *reader, size_t expected, struct error *error)
+{
+    struct lines *lines = &reader->lines;
+    for (size_t count = 0; count < expected;) {
         if (!next_filled_line(lines, error))
             return false;
         if (!lines->text)
             return fail_at(lines, error, "the last FASTQ record is cut off in its qualities");
-        count += count_visible(lines);
+        if ((count += count_visible(lines)) > expected)
+            return fail_at(lines, error,
+                           "the FASTQ record's qualities do not match its %zu letters", expected);
+        if (reader->reading.qualities && !keep_qualities(reader, error))
+            return false;
     }
-    return count == expected ||
-           fail_at(lines, error, "the FASTQ record's qualities do not match its %zu letters",
-                   expected);
+    return true;
 }
 
 static bool read_fastq_record(struct reader *reader, struct error *error)
@@ -266,7 +294,7 @@ static bool read_fastq_record(struct reader *reader, struct error *error)
         if (!lines->text || is_header(lines->text))
             return fail_at(lines, error, "the FASTQ record is cut off before its '+' line");
         if (lines->text[0] == '+')
-            return skip_qualities(lines, letters, error) && next_data_line(lines, error);
+            return read_qualities(reader, letters, error) && next_data_line(lines, error);
         letters += count_visible(lines);
         if (!add_residues(reader, error))
             return false;
@@ -319,11 +347,9 @@ static void warn_of_guesses(const struct reader *reader)
 bool sequence_file_read(struct sequence_set *set, const char *path, const struct scoring *scoring,
                         struct reading reading, struct error *error)
 {
-    struct reader reader = {.set = set,
-                            .scoring = scoring,
-                            .reading = reading,
-                            .earlier_files_bytes = bytes_of(set),
-                            .memory = memory_limit()};
+    struct reader reader = {
+        .set = set, .scoring = scoring, .reading = reading, .memory = memory_limit()};
+    reader.earlier_files_bytes = bytes_held(&reader);
     const size_t earlier_residues = set->residue_count;
     fill_codes(reader.codes, scoring, reading.dots);
     const bool ok = lines_open(&reader.lines, path, error) && find_first_header(&reader, error) &&

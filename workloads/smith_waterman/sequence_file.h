@@ -20,6 +20,9 @@ struct reading {
         DOTS_UNKNOWN,
     } dots;
     FILE *warnings; /* gets a line for each doubtful guess; may be NULL */
+    /* Gets each FASTQ record's qualities as they are written, at that record's index; may be NULL.
+     */
+    struct sequence_set *qualities;
 };
 
 /* Appends a plain or gzip file's records to `set`, each named by its header's first word. The path

@@ -77,14 +77,20 @@ static void print_header(FILE *out, const struct search *search)
 }
 
 /* From the mate's three fields to the qualities. '*' stands for no sequence, so a stop is X. */
-static void print_read(FILE *out, const struct scoring *scoring, struct sequence read)
+static void print_read(FILE *out, const struct search *search, size_t query, bool is_reverse)
 {
+    const struct sequence read = search_query(search, query, is_reverse);
+    const struct sequence qualities = search_qualities(search, query);
     fputs("\t*\t0\t0\t", out);
     for (size_t i = 0; i < read.length; i++) {
-        const char letter = scoring->letters[read.residues[i]];
+        const char letter = search->scoring.letters[read.residues[i]];
         putc_unlocked(letter == '*' ? 'X' : letter, out);
     }
-    fputs(read.length > 0 ? "\t*" : "*\t*", out);
+    fputs(read.length > 0 ? "\t" : "*\t", out);
+    for (size_t i = 0; i < qualities.length; i++)
+        putc_unlocked(qualities.residues[is_reverse ? qualities.length - 1 - i : i], out);
+    if (qualities.length == 0)
+        fputc('*', out);
 }
 
 static void print_cigar(FILE *out, const struct alignment *alignment, size_t query_length)
@@ -107,7 +113,7 @@ static void print_record(FILE *out, const struct search *search, const struct fi
             sequence_name(&search->database, finding->subject), alignment->subject_start + 1,
             QUALITY_UNKNOWN);
     print_cigar(out, alignment, finding->pair.query.length);
-    print_read(out, &search->scoring, finding->pair.query);
+    print_read(out, search, finding->query, finding->is_reverse);
     fprintf(out, "\tAS:i:%d\tNM:i:%zu", finding->score, counts.mismatches + counts.gap_columns);
     if (!isnan(finding->evalue))
         fprintf(out, "\tZE:f:%.3g\tZB:f:%.1f", shown_evalue(finding), finding->bits);
@@ -126,7 +132,7 @@ static void print_query(FILE *out, const struct findings *findings)
         return;
     fprintf(out, "%s\t%d\t*\t0\t0\t*", sequence_name(&search->queries, findings->query),
             FLAG_UNMAPPED);
-    print_read(out, &search->scoring, sequence_at(&search->queries, findings->query));
+    print_read(out, search, findings->query, false);
     fputc('\n', out);
 }
 
