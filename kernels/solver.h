@@ -44,11 +44,10 @@ struct solver {
     void *(*load)(void *device, const struct input *input, struct error *error);
 
     /* Optional, for a caller that wants answers and not times: the tasks are to be run in order,
-     * each at most once, with about these settings. The solver may compile for them all now, and
-     * may then compute an answer before it is asked for. What goes wrong is left for `configure` to
-     * report.
-     */
-    void (*foresee)(void *state, const struct settings *settings);
+     * each at most once, with about these settings. The solver may compile for them all now. If it
+     * is to run most of them, it may also compute an answer before it is asked for. What goes wrong
+     * is left for `configure` to report. */
+    void (*foresee)(void *state, const struct settings *settings, bool runs_most);
 
     /* Readies the solver for one of the input's tasks: all compiling happens here. Coming back to
      * earlier settings is cheap, so a sweep can interleave them. */

@@ -11,10 +11,11 @@
 struct local_team {
     struct team *team;
     size_t size, thread_count;
+    int cpu_threads;      /* 0 is all that can be spared */
     pthread_mutex_t lock; /* over `is_closing`, and the last two fields of each member */
     pthread_cond_t changed;
     bool is_closing;
-    struct member {
+    struct local_member {
         struct local_team *local;
         struct teammate teammate;
         struct settings settings;
@@ -59,7 +60,7 @@ static bool describe(const struct backend *backend, long number, struct device_i
     return ok;
 }
 
-static bool choose_kernel(struct member *member, const struct device_info *device,
+static bool choose_kernel(struct local_member *member, const struct device_info *device,
                           struct error *error)
 {
     struct kernel_list kernels = {0};
@@ -72,7 +73,7 @@ static bool choose_kernel(struct member *member, const struct device_info *devic
     return !kernel->unavailable[0] || fail_unsupported(error, "%s", kernel->unavailable);
 }
 
-static bool enlist(struct member *member, const struct workload *workload, const char *word,
+static bool enlist(struct local_member *member, const struct workload *workload, const char *word,
                    struct error *error)
 {
     char name[NAME_SIZE], *end = NULL;
@@ -109,7 +110,7 @@ static bool enlist_all(struct local_team *local, const struct workload *workload
     return ok && (local->size > 0 || fail_input(error, "no device is named"));
 }
 
-static bool obey(struct member *member)
+static bool obey(struct local_member *member)
 {
     const bool starts = member->order.kind == ORDER_LOAD;
     if (starts)
@@ -122,7 +123,7 @@ static bool obey(struct member *member)
 
 static void *serve_orders(void *context)
 {
-    struct member *member = context;
+    struct local_member *member = context;
     struct local_team *local = member->local;
     pthread_mutex_lock(&local->lock);
     while (!local->is_closing) {
@@ -144,8 +145,12 @@ static void *serve_orders(void *context)
 static void send_order(void *context, size_t device, struct order order)
 {
     struct local_team *local = context;
-    struct member *member = &local->members[device];
+    struct local_member *member = &local->members[device];
     order.settings = member->settings;
+    if (member->cores)
+        order.settings.tunables[TUNABLE_THREADS] =
+            local->cpu_threads ? local->cpu_threads
+                               : order_spare_cores(&order, member->cores, local->size);
     pthread_mutex_lock(&local->lock);
     member->order = order;
     member->state = MEMBER_BUSY;
@@ -155,7 +160,8 @@ static void send_order(void *context, size_t device, struct order order)
 
 static int take_reply(struct local_team *local, bool *ok)
 {
-    for (struct member *member = local->members; member < local->members + local->size; member++)
+    for (struct local_member *member = local->members; member < local->members + local->size;
+         member++)
         if (member->state == MEMBER_DONE || member->state == MEMBER_FAILED) {
             *ok = member->state == MEMBER_DONE;
             member->state = MEMBER_IDLE;
@@ -180,7 +186,7 @@ static int await_reply(void *context, double until_s, bool *ok)
 static bool start_threads(struct local_team *local, struct error *error)
 {
     for (; local->thread_count < local->size; local->thread_count++) {
-        struct member *member = &local->members[local->thread_count];
+        struct local_member *member = &local->members[local->thread_count];
         member->local = local;
         const int cause = pthread_create(&member->thread, NULL, serve_orders, member);
         if (cause != 0)
@@ -214,10 +220,7 @@ struct local_team *local_team_open(const struct input *input, const char *device
     pthread_mutex_lock(&starting);
     const bool is_enlisted = enlist_all(local, input->workload, devices, error);
     pthread_mutex_unlock(&starting);
-    for (struct member *member = local->members; member < local->members + local->size; member++)
-        if (member->cores)
-            member->settings.tunables[TUNABLE_THREADS] =
-                threads ? threads : team_spare_cores(member->cores, local->size);
+    local->cpu_threads = threads;
     if (is_enlisted && start(local, input, error))
         return local;
     local_team_close(local);

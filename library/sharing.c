@@ -6,6 +6,9 @@
 enum {
     SMALLEST_PARTS = 32, /* of a device's even share: finer slices lose more than they balance */
     LOSSES_MAX = 3,
+    WARM_TASKS = 3,     /* a favourite has shown its speed after so many */
+    VERDICT_TASKS = 16, /* led ones, before the first retrial. Each next comes four times as late */
+    SLOWING_MAX = 4,    /* a part that is later than this counts as a stall, and not as its speed */
 };
 
 /* The others stop counting on a device that takes longer than this to get ready. */
@@ -31,25 +34,45 @@ static double rate_of(const struct sharer *device)
     return device->is_gone ? 0 : rate_from(device->speed);
 }
 
-/* Of the team's speed, on trial. Until the leader's is known, that is all of it. */
+/* Of the team's speed, beside a favourite. Until that one's is known, they have all of it. */
 static double helpers_share(const struct sharing *sharing)
 {
     const double leader_rate = rate_from(sharing->leader_speed);
     double rate = 0;
     for (size_t i = 0; i < sharing->device_count; i++)
-        rate += rate_of(&sharing->devices[i]);
+        rate += i == sharing->leader ? 0 : rate_of(&sharing->devices[i]);
     return leader_rate > 0 ? rate / (rate + leader_rate) : 1;
 }
 
-/* A trial ends once the helpers would have saved the time that it takes to load the parts. */
-void sharing_plan(struct sharing *sharing, double work)
+/* A favourite's first tasks may be cold, so against those the helpers must be that much stronger.
+ */
+static bool is_worth_loading_parts(const struct sharing *sharing)
 {
     const double share = helpers_share(sharing);
-    if (share > 1 - DOMINANT && share * sharing->leader_speed.busy_s > sharing->loading_s)
-        sharing->is_on_trial = false;
+    const double warmth = fmin((double)sharing->leader_tasks / WARM_TASKS, 1);
+    return share * warmth > 1 - DOMINANT &&
+           share * sharing->leader_speed.busy_s > sharing->loading_s;
+}
+
+static void forget_verdict(struct sharing *sharing)
+{
+    for (size_t i = 0; i < sharing->device_count; i++)
+        sharing->devices[i].speed = (struct speed){0};
+    sharing->alone_work = 0;
+    sharing->led_tasks = 0;
+    sharing->retrials++;
+}
+
+void sharing_plan(struct sharing *sharing, double work)
+{
+    if (sharing->has_favourite && is_worth_loading_parts(sharing))
+        sharing->has_favourite = false;
+    if (sharing->led_tasks >= ldexp(VERDICT_TASKS, 2 * sharing->retrials))
+        forget_verdict(sharing);
     sharing->task_work = work;
-    sharing->is_led = (sharing->is_on_trial || work < sharing->alone_work) &&
+    sharing->is_led = (sharing->has_favourite || work < sharing->alone_work) &&
                       !sharing->devices[sharing->leader].is_gone;
+    sharing->led_tasks += sharing->is_led;
 }
 
 bool sharing_leads(const struct sharing *sharing, size_t index)
@@ -59,14 +82,15 @@ bool sharing_leads(const struct sharing *sharing, size_t index)
 
 bool sharing_stands_by(const struct sharing *sharing, size_t index)
 {
-    const bool races = sharing->is_on_trial && (rate_of(&sharing->devices[index]) == 0 ||
-                                                helpers_share(sharing) > 1 - DOMINANT);
+    const bool races = sharing->has_favourite && (rate_of(&sharing->devices[index]) == 0 ||
+                                                  helpers_share(sharing) > 1 - DOMINANT);
     return sharing->is_led && index != sharing->leader && !races;
 }
 
 void sharing_begin(struct sharing *sharing, double now_s)
 {
     sharing->task_number++;
+    sharing->begun_at_s = now_s;
     sharing->is_running = true;
     sharing->parts_left = sharing->slice_count - 1;
     memset(sharing->states, 0, sizeof sharing->states);
@@ -92,6 +116,11 @@ static int smallest(const struct sharing *sharing, enum slice_state state)
     return NO_SLICE;
 }
 
+static bool is_overdue(const struct sharer *device, double now_s)
+{
+    return device->overdue_at_s > 0 && now_s >= device->overdue_at_s;
+}
+
 /* What one device can expect of the rest. */
 struct others {
     double work; /* in their hands, and open */
@@ -104,14 +133,13 @@ static struct others others_than(const struct sharing *sharing, const struct sha
     struct others others = {0};
     for (size_t i = 0; i < sharing->device_count; i++) {
         const struct sharer *device = &sharing->devices[i];
-        if (device == self || sharing_leads(sharing, i) ||
-            (device->overdue_at_s > 0 && now_s > device->overdue_at_s))
+        if (device == self || sharing_leads(sharing, i) || is_overdue(device, now_s))
             continue;
         others.work += rate_of(device) * fmax(device->free_at_s - now_s, 0);
         others.rate += rate_of(device);
         others.best_rate = fmax(others.best_rate, rate_of(device));
     }
-    for (int slice = WHOLE + 1; slice < (int)sharing->slice_count; slice++)
+    for (int slice = LARGEST_PART; slice < (int)sharing->slice_count; slice++)
         others.work += sharing->states[slice] == SLICE_OPEN ? work_of(sharing, slice) : 0;
     return others;
 }
@@ -120,16 +148,17 @@ static int open_slice_for(const struct sharing *sharing, const struct sharer *de
 {
     const struct others others = others_than(sharing, device, now_s);
     const double rate = rate_of(device);
-    for (int slice = WHOLE + 1; rate > 0 && slice < (int)sharing->slice_count; slice++)
+    const double even_work = others.work * rate / (others.rate + rate); /* all would end at once */
+    for (int slice = LARGEST_PART; rate > 0 && slice < (int)sharing->slice_count; slice++)
         if (sharing->states[slice] == SLICE_OPEN &&
-            (rate >= others.best_rate ||
-             work_of(sharing, slice) * (others.rate + rate) <= others.work * rate))
+            (rate >= others.best_rate || work_of(sharing, slice) <= even_work))
             return slice;
 
     const int last = smallest(sharing, SLICE_OPEN);
-    const bool helps = last != NO_SLICE &&
-                       (rate == 0 || work_of(sharing, last) * others.rate <= others.work * rate);
-    return helps ? last : NO_SLICE;
+    if (last == NO_SLICE || rate == 0)
+        return last;
+    const bool beats_the_others = work_of(sharing, last) / rate <= others.work / others.rate;
+    return beats_the_others ? last : NO_SLICE;
 }
 
 /* The earliest that any device expects to finish the slice. */
@@ -170,37 +199,38 @@ static int claim_part(struct sharing *sharing, struct sharer *device, double now
         return NO_SLICE;
     const double expected_s = rate > 0 ? work_of(sharing, slice) / rate : 0;
     *retry_s = device->idle_since_s + expected_s;
-    if (now_s < *retry_s && now_s + 2 * expected_s >= promised_s(sharing, slice))
-        return NO_SLICE;
-    return take(sharing, device, slice, rate, now_s);
+    const bool is_far_faster = now_s + 2 * expected_s < promised_s(sharing, slice);
+    return is_far_faster || now_s >= *retry_s ? take(sharing, device, slice, rate, now_s)
+                                              : NO_SLICE;
 }
 
 int sharing_claim(struct sharing *sharing, size_t index, double now_s, double *retry_s)
 {
     struct sharer *device = &sharing->devices[index];
-    const double overdue_at_s = sharing->devices[sharing->leader].overdue_at_s;
+    const struct sharer *leader = &sharing->devices[sharing->leader];
     *retry_s = INFINITY;
     if (sharing_leads(sharing, index))
         return take(sharing, device, WHOLE, fmax(rate_from(sharing->leader_speed), rate_of(device)),
                     now_s);
-    if (!sharing_stands_by(sharing, index) || (overdue_at_s > 0 && now_s >= overdue_at_s))
+    if (!sharing_stands_by(sharing, index) || is_overdue(leader, now_s))
         return claim_part(sharing, device, now_s, retry_s);
     /* A leader that is idle is about to take the task. */
-    *retry_s = overdue_at_s > 0 ? overdue_at_s : now_s + PREPARING_S;
+    *retry_s = leader->overdue_at_s > 0 ? leader->overdue_at_s : now_s + PREPARING_S;
     return NO_SLICE;
 }
 
+/* A task says nothing if a device was missing from it. */
 static void judge_sharing(struct sharing *sharing, double now_s)
 {
     size_t index = 0;
     for (size_t i = 0; i < sharing->device_count; i++) {
         const struct sharer *device = &sharing->devices[i];
-        if (!device->is_gone && rate_of(device) == 0)
+        if (!device->is_gone && (rate_of(device) == 0 || is_overdue(device, now_s)))
             return;
         index = device->share > sharing->devices[index].share ? i : index;
     }
     const struct sharer *best = &sharing->devices[index];
-    const bool lost = best->share >= DOMINANT || now_s - best->first_started_s >= best->alone_s;
+    const bool lost = best->share >= DOMINANT || now_s - sharing->begun_at_s >= best->alone_s;
     sharing->losses = lost ? sharing->losses + 1 : 0;
     if (sharing->losses < LOSSES_MAX)
         return;
@@ -214,8 +244,6 @@ static void judge_sharing(struct sharing *sharing, double now_s)
 
 static void finish_part(struct sharing *sharing, struct sharer *device, double now_s, double took_s)
 {
-    if (device->largest_work == 0)
-        device->first_started_s = now_s - took_s;
     if (device->slice_work > device->largest_work) { /* and so the most like the whole */
         device->largest_work = device->slice_work;
         device->alone_s = took_s * sharing->task_work / device->slice_work;
@@ -245,18 +273,29 @@ static void come_free(struct sharer *device, double now_s)
     device->free_at_s = device->overdue_at_s = 0;
 }
 
+static void note_speed(struct sharing *sharing, struct sharer *device, double took_s)
+{
+    if (device->slice == WHOLE) {
+        sharing->leader_speed.work += device->slice_work;
+        sharing->leader_speed.busy_s += took_s;
+        sharing->leader_tasks++;
+        return;
+    }
+    if (rate_of(device) > 0)
+        took_s = fmin(took_s, SLOWING_MAX * device->slice_work / rate_of(device));
+    device->speed = (struct speed){REMEMBERED * device->speed.work + device->slice_work,
+                                   REMEMBERED * device->speed.busy_s + took_s};
+}
+
 bool sharing_finish(struct sharing *sharing, size_t index, double now_s, double took_s)
 {
     struct sharer *device = &sharing->devices[index];
-    const bool is_whole = device->slice == WHOLE;
-    struct speed *speed = is_whole ? &sharing->leader_speed : &device->speed;
-    const double kept = is_whole ? 1 : REMEMBERED;
-    *speed = (struct speed){kept * speed->work + device->slice_work, kept * speed->busy_s + took_s};
+    note_speed(sharing, device, took_s);
     come_free(device, now_s);
     if (!holds_wanted_slice(sharing, device))
         return false;
     sharing->states[device->slice] = SLICE_DONE;
-    if (is_whole)
+    if (device->slice == WHOLE)
         finish_whole(sharing, index);
     else
         finish_part(sharing, device, now_s, took_s);
@@ -283,5 +322,5 @@ void sharing_drop(struct sharing *sharing, size_t index)
     if (holds_wanted_slice(sharing, device))
         sharing->states[device->slice] = SLICE_OPEN;
     if (index == sharing->leader)
-        sharing->is_on_trial = sharing->is_led = false;
+        sharing->has_favourite = sharing->is_led = false;
 }

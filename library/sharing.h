@@ -6,7 +6,8 @@
  * long as that part would take it. So one that hangs or lags holds nobody up for long.
  *
  * Parts cost time of their own, so a small task or a weak helper is not worth them. Then one device
- * leads: it takes the task whole, and the others stand by until it is overdue. */
+ * leads: it takes the task whole, and the others stand by until it is overdue. Such a verdict may
+ * come of a bad moment, so it is tried again, ever more rarely. */
 #pragma once
 
 #include "library/teammate.h"
@@ -19,15 +20,15 @@ struct speed {
     double work, busy_s;
 };
 
-/* Set the first four members, and zero the rest. */
 struct sharing {
     size_t device_count;
     const struct slice *slices;
     size_t slice_count;
     /* The first device leads, and the others race it through the parts until their speed is known.
-     * The trial ends if they prove worth sharing with. */
-    bool is_on_trial;
+     * This ends if they prove worth sharing with. */
+    bool has_favourite;
 
+    /* The rest starts zeroed. */
     struct sharer {
         struct speed speed; /* on its last few parts */
         bool is_gone;
@@ -38,17 +39,19 @@ struct sharing {
         unsigned long task_number; /* of that slice */
 
         /* Of the task in hand. */
-        double share, largest_work, first_started_s, alone_s;
+        double share, largest_work, alone_s;
     } devices[TEAM_MAX];
 
     size_t leader;
     struct speed leader_speed; /* on all the whole tasks that it has done */
+    int leader_tasks;          /* so many */
     double loading_s;          /* that it took in the middle of a task, as the parts would again */
     int losses;                /* tasks in a row that were not worth sharing */
-    double alone_work;         /* tasks up to this large are led */
+    double alone_work;         /* smaller tasks are led */
+    int led_tasks, retrials;   /* the first since the last of the second */
 
     unsigned long task_number;
-    double task_work;
+    double task_work, begun_at_s;
     bool is_led, is_running;
     size_t parts_left;
     enum slice_state {

@@ -52,7 +52,8 @@ static bool cut_parts(struct team *team, struct error *error)
         word += (*next)->answer_words;
         cut += share;
     }
-    qsort(team->slices + 1, team->slice_count - 1, sizeof *team->slices, largest_first);
+    qsort(team->slices + LARGEST_PART, team->slice_count - LARGEST_PART, sizeof *team->slices,
+          largest_first);
     return (team->answer = allocate(whole->answer_words, sizeof *team->answer, error));
 }
 
@@ -82,7 +83,7 @@ struct team *team_create(const struct team_setup *setup, struct error *error)
         return NULL;
     }
     team->sharing = (struct sharing){setup->size, team->slices, team->slice_count,
-                                     .is_on_trial = setup->size == 1 || setup->has_favourite};
+                                     .has_favourite = setup->size == 1 || setup->has_favourite};
     return team;
 }
 
@@ -118,7 +119,8 @@ static void send_preparation(struct team *team, size_t device, enum order_kind k
 {
     const bool leads = sharing_leads(&team->sharing, device);
     sharing_prepare(&team->sharing, device, now_s());
-    send_order(team, device, kind, leads ? WHOLE : 1, leads ? 1 : team->slice_count);
+    send_order(team, device, kind, leads ? WHOLE : LARGEST_PART,
+               leads ? WHOLE + 1 : team->slice_count);
 }
 
 static void send_loads(struct team *team)

@@ -34,12 +34,6 @@ struct team_result {
     struct run_report report;
 };
 
-/* A CPU leaves a core to drive each of the other devices. */
-static inline int team_spare_cores(int cores, size_t size)
-{
-    return cores > (int)size ? cores - (int)size + 1 : 1;
-}
-
 /* Sends no order yet, so the caller may still fork. */
 struct team *team_create(const struct team_setup *setup, struct error *error);
 

@@ -3,39 +3,36 @@
 #include <math.h>
 #include <string.h>
 
-static bool load(struct teammate *teammate, const struct order *order, struct error *error)
+static bool load(struct teammate *teammate, const struct order *order, size_t index)
 {
-    const struct backend *backend = teammate->backend;
     const struct solver *solver = teammate->solver;
-    if (backend->open && !teammate->device &&
-        !(teammate->device =
-              backend->open(teammate->driver, teammate->index, &teammate->caps, error)))
-        return false;
-    for (size_t i = order->first; solver->load && i < order->end; i++)
-        if (!(teammate->states[i] = solver->load(teammate->device, order->slices[i].input, error)))
-            return false;
-    /* Only on the largest, whose programs serve the others. */
-    if (teammate->foresees && solver->foresee)
-        solver->foresee(teammate->states[order->first], &order->settings);
-    return true;
+    void *state =
+        solver->load(teammate->device, order->slices[index].input, &order->outcome->error);
+    /* The largest part's programs serve the others. Nobody knows who will be given which part. */
+    if (state && index <= LARGEST_PART && teammate->foresees && solver->foresee)
+        solver->foresee(state, &order->settings, index == WHOLE);
+    return (teammate->states[index] = state);
 }
 
-static bool configure(struct teammate *teammate, const struct order *order, struct outcome *outcome)
+static void unload_all(struct teammate *teammate)
 {
-    const double start_s = now_s();
-    for (size_t i = order->first; i < order->end; i++) {
-        struct task *task = &teammate->tasks[i];
-        *task = *order->task;
-        task->input = order->slices[i].input;
-        if (i != WHOLE)
-            task->work = (uint64_t)((double)task->work * order->slices[i].share);
-        outcome->settings = order->settings;
-        if (!teammate->solver->configure(teammate->states[i], task, &outcome->settings,
-                                         &outcome->error))
-            return false;
-    }
-    outcome->configure_s = now_s() - start_s;
-    return true;
+    for (size_t i = 0; i < SLICES_MAX; i++)
+        if (teammate->states[i])
+            teammate->solver->close(teammate->states[i]);
+    memset(teammate->states, 0, sizeof teammate->states);
+}
+
+static bool configure(struct teammate *teammate, const struct order *order, size_t index)
+{
+    struct outcome *outcome = order->outcome;
+    struct task *task = &teammate->tasks[index];
+    *task = *order->task;
+    task->input = order->slices[index].input;
+    if (index != WHOLE)
+        task->work = (uint64_t)((double)task->work * order->slices[index].share);
+    outcome->settings = order->settings;
+    return teammate->solver->configure(teammate->states[index], task, &outcome->settings,
+                                       &outcome->error);
 }
 
 /* The clock is read where a worker reads it. */
@@ -55,20 +52,49 @@ static bool run(struct teammate *teammate, size_t index, struct outcome *outcome
     return ok;
 }
 
+static bool obey_on_slice(struct teammate *teammate, const struct order *order, size_t index)
+{
+    const bool was_loaded = teammate->states[index] || !teammate->solver->load;
+    if (!was_loaded && !load(teammate, order, index))
+        return false;
+    if (order->kind == ORDER_LOAD)
+        return true;
+    if ((order->kind != ORDER_RUN || !was_loaded) && !configure(teammate, order, index))
+        return false;
+    return order->kind == ORDER_CONFIGURE || run(teammate, index, order->outcome);
+}
+
+/* A device that has room for the input may have none for all its slices at once. Those that are
+ * unloaded here are loaded again when an order needs them. */
+static bool make_room(struct teammate *teammate, size_t index, const struct error *error)
+{
+    bool holds_others = false;
+    for (size_t i = 0; i < SLICES_MAX; i++)
+        holds_others |= i != index && teammate->states[i];
+    if (!holds_others || error->kind != ERROR_UNSUPPORTED)
+        return false;
+    unload_all(teammate);
+    return true;
+}
+
 bool teammate_obey(struct teammate *teammate, const struct order *order)
 {
-    struct outcome *outcome = order->outcome;
-    if (order->kind == ORDER_LOAD)
-        return load(teammate, order, &outcome->error);
-    return (order->kind == ORDER_RUN || configure(teammate, order, outcome)) &&
-           (order->kind == ORDER_CONFIGURE || run(teammate, order->first, outcome));
+    const struct backend *backend = teammate->backend;
+    struct error *error = &order->outcome->error;
+    if (backend->open && !teammate->device &&
+        !(teammate->device =
+              backend->open(teammate->driver, teammate->index, &teammate->caps, error)))
+        return false;
+    for (size_t i = order->first; i < order->end; i++)
+        while (!obey_on_slice(teammate, order, i))
+            if (!make_room(teammate, i, error))
+                return false;
+    return true;
 }
 
 void teammate_leave(struct teammate *teammate)
 {
-    for (size_t i = 0; i < SLICES_MAX; i++)
-        if (teammate->states[i])
-            teammate->solver->close(teammate->states[i]);
+    unload_all(teammate);
     if (teammate->device && teammate->backend->close)
         teammate->backend->close(teammate->device);
 }

@@ -5,7 +5,8 @@
 
 enum {
     SLICES_MAX = 80,
-    WHOLE = 0, /* the first slice is all of the input. Its parts follow, from the largest down */
+    WHOLE = 0,    /* the first slice is all of the input */
+    LARGEST_PART, /* its parts follow, from the largest down */
 };
 
 struct slice {
@@ -18,7 +19,7 @@ struct slice {
 struct outcome {
     struct error error;
     struct settings settings; /* as the solver completed them */
-    double configure_s, run_s;
+    double run_s;
     struct run_report report;
     _Alignas(64) uint32_t answer[]; /* with room for the whole input's */
 };
@@ -39,7 +40,6 @@ struct order {
     struct settings settings; /* whoever sends the order chooses them */
 };
 
-/* Zero all but the first six members. */
 struct teammate {
     const struct backend *backend;
     int driver, index; /* as `open` takes them */
@@ -47,10 +47,17 @@ struct teammate {
     const struct solver *solver;
     bool foresees; /* the caller wants answers and not times, as a solver's `foresee` has it */
 
+    /* These start zeroed. */
     void *device;
     void *states[SLICES_MAX];
     struct task tasks[SLICES_MAX];
 };
+
+/* A CPU leaves a core to drive each of the other devices, unless it works alone. */
+static inline int order_spare_cores(const struct order *order, int cores, size_t team_size)
+{
+    return order->first == WHOLE ? cores : MAX(cores - (int)team_size + 1, 1);
+}
 
 /* All calls must come from one thread. After a failure, it can only leave. */
 bool teammate_obey(struct teammate *teammate, const struct order *order);

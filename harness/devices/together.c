@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "library/team.h"
 #include "support/memory.h"
 #include "support/message.h"
 #include "support/terminal.h"
@@ -31,7 +30,7 @@ static unsigned merit_of(const struct together *together, size_t member)
 }
 
 struct settings together_settings(const struct target *target, size_t member,
-                                  const struct task *task, const struct settings *asked)
+                                  const struct order *order, const struct settings *asked)
 {
     const struct together *together = target->together;
     const struct kernel_info *kernel = kernel_of(together, member);
@@ -40,8 +39,8 @@ struct settings together_settings(const struct target *target, size_t member,
     struct settings settings = selection_settings(together->selection, kernel);
     if (kernel->choices[TUNABLE_THREADS][0])
         settings.tunables[TUNABLE_THREADS] =
-            threads ? threads : team_spare_cores(cores, together->count);
-    tuning_apply(together->tuning, &together->members[member], task, &settings);
+            threads ? threads : order_spare_cores(order, cores, together->count);
+    tuning_apply(together->tuning, &together->members[member], order->task, &settings);
     return settings;
 }
 

@@ -10,6 +10,10 @@
 #include "support/process.h"
 #include "support/terminal.h"
 
+enum {
+    FEW_TASKS = 3
+};
+
 _Static_assert((int)TEAM_MAX <= (int)AWAITED_MAX, "all of a team are awaited at once");
 
 struct process_team {
@@ -45,7 +49,7 @@ static void send_order(void *context, size_t index, struct order order)
     struct process_team *processes = context;
     const struct target *target = processes->setup.target;
     order.settings = target->members && order.task
-                         ? together_settings(target, index, order.task, &processes->settings)
+                         ? together_settings(target, index, &order, &processes->settings)
                          : processes->settings;
     processes->outcomes[index] = order.outcome;
     /* If the process is gone, waiting for its reply finds out why. */
@@ -80,6 +84,13 @@ static int await_reply(void *context, double until_s, bool *ok)
     return index;
 }
 
+/* It takes a few tasks to find out whether the others are worth sharing with. */
+static bool has_favourite(const struct process_team_setup *setup)
+{
+    return setup->target->has_favourite &&
+           (setup->is_timed || setup->input->task_count > FEW_TASKS);
+}
+
 struct process_team *process_team_open(const struct process_team_setup *setup, struct error *error)
 {
     struct process_team *processes = allocate(1, sizeof *processes, error);
@@ -89,7 +100,7 @@ struct process_team *process_team_open(const struct process_team_setup *setup, s
     processes->setup = *setup;
     processes->size = MAX(target->member_count, 1);
     processes->team =
-        team_create(&(struct team_setup){setup->input, processes->size, target->has_favourite,
+        team_create(&(struct team_setup){setup->input, processes->size, has_favourite(setup),
                                          send_order, await_reply, processes},
                     error);
     bool ok = processes->team;
@@ -146,4 +157,9 @@ bool process_team_collect(struct process_team *processes, struct team_result *re
         result->settings = &processes->settings;
     }
     return true;
+}
+
+bool process_team_has_timed_out(const struct process_team *processes)
+{
+    return processes && processes->processes[0].timed_out;
 }

@@ -32,3 +32,6 @@ bool process_team_submit(struct process_team *processes, const struct task *task
  * that says who has left. */
 bool process_team_collect(struct process_team *processes, struct team_result *result,
                           struct error *error);
+
+/* After a failure, whose error is the first device's. False for NULL. */
+bool process_team_has_timed_out(const struct process_team *processes);

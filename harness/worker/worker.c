@@ -79,9 +79,10 @@ static bool start_process(struct worker *worker, struct error *error)
 
 static bool end_team(struct worker *worker)
 {
+    worker->facts.failure =
+        process_team_has_timed_out(worker->team) ? STATUS_TIMEOUT : STATUS_ERROR;
     process_team_close(worker->team);
     worker->team = NULL;
-    worker->facts.failure = STATUS_ERROR;
     return false;
 }
 

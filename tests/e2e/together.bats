@@ -5,7 +5,7 @@
 load common
 load faulty
 
-SEARCH=(--db-size 40 --query-length '10,20,30' --all)
+SEARCH=(--db-size 40 --query-length '10,20,30,40' --all)
 RUN=(run --together --backend faulty --db-size 100 --query-length 10 --repeats 3)
 
 setup() {
@@ -63,20 +63,37 @@ alone() {
 }
 
 @test "a device that is far the fastest comes to take each search whole" {
-    TWIN_GPU=$SLOW swbench run --together --backend faulty --db-size 64 --query-length 10,15 --repeats 5 -o r.json
+    # It has no room for the database beside its slices.
+    DEVICE_SUBJECTS=64 TWIN_GPU=$SLOW swbench run --together --backend faulty --db-size 64 --query-length 10,15 --repeats 5 -o r.json
     # Only a search that was not cut has the device's own timestamps.
     holds r.json '.records[1] | (.shares | map(.share)) == [1, 0] and (.samples.kernel_s | length) == 5'
 }
 
 @test "the host overtakes a GPU that is slow, hangs or does not start" {
     unset TWIN_GPU
-    run --separate-stderr -0 swbench search --db-size 400 --query-length 10 --together --backend faulty,scalar -v
+    run --separate-stderr -0 swbench search --db-size 400 --query-length 10,11,12,13 --together --backend faulty,scalar -v
     contains "$stderr" 'shares 0% + 100%'
     unset SLOW_SEARCHES
     equals "$(HANG_AT_LENGTH=20 swbench search "${SEARCH[@]}" --together --backend faulty,scalar)" "$(alone)"
     equals "$(swbench search "${SEARCH[@]}" --together --backend dead,scalar)" "$(alone)"
     HANG_AT_LENGTH=10 swbench "${RUN[@]}" --backend scalar --timeout 0.5 -o r.json
     holds r.json '.records[0] | .status == "ok" and .shares[1].share > 0.99 and (.fallback | contains("timeout"))'
+}
+
+@test "devices that cannot hold all the slices at once take them in turn" {
+    DEVICE_SUBJECTS=25 run --separate-stderr -0 swbench search "${SEARCH[@]}" --together --backend faulty
+    equals "$output" "$(alone)"
+    [[ $stderr != *'left the others'* ]]
+    DEVICE_SUBJECTS=60 swbench "${RUN[@]}" -o r.json
+    holds r.json '.records[0] | .status == "ok" and .fallback == null'
+    DEVICE_SUBJECTS=5 run -1 swbench search "${SEARCH[@]}" --together --backend faulty
+    contains "$output" 'the device is full'
+}
+
+@test "a single query is shared between a GPU and its host" {
+    unset TWIN_GPU SLOW_SEARCHES
+    run -0 swbench search --db-size 3000 --query-length 100 --together --backend faulty,scalar -v
+    [[ $output =~ shares\ [1-9][0-9]?%\ \+\ [1-9][0-9]?% ]]
 }
 
 @test "a device that gives wrong scores fails the search" {
@@ -87,6 +104,8 @@ alone() {
 @test "when every device fails, so does the search" {
     run -1 swbench search "${SEARCH[@]}" --together --backend dead
     contains "$output" 'signal 6'
+    HANG_AT_LENGTH=10 run swbench "${RUN[@]}" --timeout 0.2 -o r.json
+    equals "$(statuses r.json)" timeout
 }
 
 @test "--together refuses what it cannot share" {

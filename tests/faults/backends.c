@@ -36,6 +36,8 @@ struct fake {
     struct settings settings;
     bool is_hilly, is_twin, has_probed;
     int searches;
+    struct fake *device;
+    size_t subjects_held; /* by a device, which has room for DEVICE_SUBJECTS */
 };
 
 static struct device_info *add_device(struct device_list *list, const char *name, const char *uuid)
@@ -123,16 +125,31 @@ static void *open_dead(int driver, int device, const struct device_caps *caps, s
     abort();
 }
 
-static void *load(void *device, const struct input *input, struct error *error)
+static void *load(void *opened, const struct input *input, struct error *error)
 {
+    struct fake *device = opened;
+    const char *room = getenv("DEVICE_SUBJECTS");
+    if (room && device->subjects_held + input->answer_words > strtoul(room, NULL, 10)) {
+        error_set(error, ERROR_UNSUPPORTED, "the device is full");
+        return NULL;
+    }
     struct fake *fake = allocate(1, sizeof *fake, error);
     if (!fake)
         return NULL;
-    *fake = *(const struct fake *)device;
+    device->subjects_held += input->answer_words;
+    *fake = *device;
     const struct search *search = input->data;
+    fake->device = device;
     fake->database = &search->database;
     fake->scoring = &search->scoring;
     return fake;
+}
+
+static void unload(void *state)
+{
+    struct fake *fake = state;
+    fake->device->subjects_held -= fake->database->count;
+    free(fake);
 }
 
 static bool configure(void *state, const struct task *task, struct settings *settings,
@@ -257,7 +274,7 @@ static const struct solver fake_solver = {.workload = "smith-waterman",
                                           .configure = configure,
                                           .run = run,
                                           .measure_ceiling = measure_ceiling,
-                                          .close = free};
+                                          .close = unload};
 
 const struct solver *const *const solver_lists[] = {
     (const struct solver *const[]){&fake_solver, &search_scalar_solver, NULL}, NULL};

@@ -104,7 +104,7 @@ struct case_totals check_search(const struct case_target *target, const char *na
     assert_ok(check.expected && check.scores, error);
     search_load(&check.loaded, target, scoring, queries, database);
     if (target->foresees)
-        target->solver->foresee(check.loaded.state, target->settings);
+        target->solver->foresee(check.loaded.state, target->settings, true);
 
     for (size_t i = 0; i < queries->count; i++) {
         const struct sequence query = sequence_at(queries, i);

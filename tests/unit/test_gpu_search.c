@@ -110,7 +110,7 @@ static void every_program_is_started_when_the_queries_are_foreseen(void **state)
 {
     struct fixture *f = *state;
     load(f);
-    search_gpu_solver.foresee(f->loaded.state, &f->settings);
+    search_gpu_solver.foresee(f->loaded.state, &f->settings, false);
     const size_t count = count_programs(f);
     assert_int_equal(count, 3); /* one for each query, and one to rescore */
     search(f, 0);
@@ -124,7 +124,7 @@ static void a_schedule_that_was_built_ahead_is_the_usual_one(void **state)
     load(f);
     search(f, 1);
     const size_t dispatches = null_gpu.dispatches;
-    search_gpu_solver.foresee(f->loaded.state, &(struct settings){0});
+    search_gpu_solver.foresee(f->loaded.state, &(struct settings){0}, true);
     search(f, 0);
     assert_true(null_gpu.dispatches < dispatches);
     search(f, 1);
@@ -136,7 +136,7 @@ static void a_build_that_fails_ahead_is_reported_to_whoever_needs_it(void **stat
     struct fixture *f = *state;
     load(f);
     null_gpu.failing_source = "int32";
-    search_gpu_solver.foresee(f->loaded.state, &f->settings);
+    search_gpu_solver.foresee(f->loaded.state, &f->settings, true);
     search(f, 0);
     struct error error;
     assert_false(configure(f, 1, &error));

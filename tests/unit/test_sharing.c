@@ -142,11 +142,11 @@ static void a_favourite_with_a_weak_helper_works_as_if_alone(void **state)
 {
     (void)state;
     struct game game = {.players = {{1e9, .slice_cost_s = 0.05}, {.rate = 1e9 / 12}},
-                        .sharing.is_on_trial = true};
+                        .sharing.has_favourite = true};
     for (int task = 0; task < 40; task++)
         assert_true(play_task(&game) > 0.9999 * WORK / 1.05);
     assert_int_equal(game.players[0].slices_taken, 40);
-    assert_in_range(game.players[1].slices_taken, 1, 2);
+    assert_in_range(game.players[1].slices_taken, 2, 3); /* one is at a retrial */
 }
 
 static void a_wrong_favourite_costs_nothing_and_a_strong_helper_gains(void **state)
@@ -155,22 +155,57 @@ static void a_wrong_favourite_costs_nothing_and_a_strong_helper_gains(void **sta
     for (int octave = -2; octave < 12; octave++) {
         const double helper_rate = ldexp(1e9, octave);
         struct game game = {.players = {{.rate = 1e9}, {.rate = helper_rate}},
-                            .sharing.is_on_trial = true};
+                            .sharing.has_favourite = true};
         assert_true(play_task(&game) > 0.97 * fmax(1e9, helper_rate));
         const double rate = settled_rate(&game);
         assert_true(rate > 0.97 * helper_rate && rate > 0.88 * (1e9 + helper_rate));
     }
 }
 
-static void a_trial_lasts_until_sharing_would_repay_the_loading(void **state)
+static void a_favourite_leads_until_sharing_would_repay_the_loading(void **state)
 {
     (void)state;
     struct game game = {.players = {{.rate = 1e9}, {.rate = 5e8}},
-                        .sharing = {.is_on_trial = true, .loading_s = 1.9}};
+                        .sharing = {.has_favourite = true, .loading_s = 1.9}};
     for (int task = 0; task < 6; task++) /* each would have been a third of a second shorter */
         assert_true(play_task(&game) < 1.01e9);
     play_task(&game);
     assert_false(game.sharing.is_led);
+}
+
+static void a_cold_start_does_not_cost_a_favourite_its_lead(void **state)
+{
+    (void)state;
+    struct game game = {.players = {{.rate = 1e9 / 1.5}, {.rate = 1e9 / 12}},
+                        .sharing.has_favourite = true};
+    play_task(&game);
+    game.players[0].rate = 1e9;
+    settled_rate(&game);
+    assert_true(game.sharing.has_favourite);
+}
+
+static void a_stall_does_not_make_the_slower_device_the_leader(void **state)
+{
+    (void)state;
+    struct game game = {.players = {{.rate = 1e9}, {.rate = 2.5e8}}};
+    settled_rate(&game);
+    game.players[0].slice_cost_s = 30;
+    play_task(&game);
+    game.players[0].slice_cost_s = 0;
+    while (game.now_s < 45)
+        play_task(&game);
+    assert_true(play_task(&game) > 1e9);
+}
+
+static void a_device_that_was_slow_for_a_time_is_tried_again(void **state)
+{
+    (void)state;
+    struct game game = {.players = {{.rate = 1e9}, {.rate = 7e7}}};
+    settled_rate(&game);
+    assert_true(game.sharing.is_led);
+    game.players[1].rate = 1e9;
+    settled_rate(&game);
+    assert_true(settled_rate(&game) > 1.8e9);
 }
 
 static void the_rest_finish_for_a_device_that_fails_or_hangs(void **state)
@@ -180,7 +215,7 @@ static void the_rest_finish_for_a_device_that_fails_or_hangs(void **state)
         for (int form = 0; form < 8; form++) {
             const size_t victim = form & 1;
             struct game game = {.players = {{.rate = 1e9}, {.rate = 1e9}},
-                                .sharing.is_on_trial = form & 2};
+                                .sharing.has_favourite = form & 2};
             struct player *player = &game.players[victim];
             *(form & 4 ? &player->hangs_at_s : &player->fails_at_s) = 1 + 0.1 * tenths;
             assert_true(settled_rate(&game) > 0.97e9);
@@ -192,7 +227,8 @@ static void a_helper_that_stands_by_takes_over_from_its_leader(void **state)
 {
     (void)state;
     for (int hangs = 0; hangs < 2; hangs++) {
-        struct game game = {.players = {{.rate = 1e9}, {.rate = 1e7}}, .sharing.is_on_trial = true};
+        struct game game = {.players = {{.rate = 1e9}, {.rate = 1e7}},
+                            .sharing.has_favourite = true};
         *(hangs ? &game.players->hangs_at_s : &game.players->fails_at_s) = 6.5;
         assert_true(settled_rate(&game) > 0.97e7);
         assert_true(game.sharing.devices[0].share == 0);
@@ -207,7 +243,10 @@ int main(void)
         cmocka_unit_test(slices_that_cost_more_than_they_gain_are_given_up),
         cmocka_unit_test(a_favourite_with_a_weak_helper_works_as_if_alone),
         cmocka_unit_test(a_wrong_favourite_costs_nothing_and_a_strong_helper_gains),
-        cmocka_unit_test(a_trial_lasts_until_sharing_would_repay_the_loading),
+        cmocka_unit_test(a_favourite_leads_until_sharing_would_repay_the_loading),
+        cmocka_unit_test(a_cold_start_does_not_cost_a_favourite_its_lead),
+        cmocka_unit_test(a_stall_does_not_make_the_slower_device_the_leader),
+        cmocka_unit_test(a_device_that_was_slow_for_a_time_is_tried_again),
         cmocka_unit_test(the_rest_finish_for_a_device_that_fails_or_hangs),
         cmocka_unit_test(a_helper_that_stands_by_takes_over_from_its_leader),
     };

@@ -58,12 +58,12 @@ static void *load(void *device, const struct input *input, struct error *error)
     return NULL;
 }
 
-static void foresee(void *state, const struct settings *settings)
+static void foresee(void *state, const struct settings *settings, bool runs_most)
 {
     struct choice *choice = state;
     struct error ignored;
     if (choose(choice, settings, &ignored) && choice->solver->foresee)
-        choice->solver->foresee(choice->state, settings);
+        choice->solver->foresee(choice->state, settings, runs_most);
 }
 
 static bool configure(void *state, const struct task *task, struct settings *settings,

@@ -49,16 +49,24 @@ static bool add_group(struct spec_list *specs, struct gpu_state *gpu, struct sha
             add_spec(specs, gpu, &stage, true, error));
 }
 
-void gpu_foresee(void *state, const struct settings *settings)
+struct query_group gpu_group_at(const struct gpu_state *gpu, size_t query,
+                                const struct gpu_kernel *kernel)
+{
+    return gpu->is_foreseen
+               ? group_from(gpu->search, query, &gpu->database, &gpu->compute->device, kernel)
+               : group_of_one(gpu->search, query);
+}
+
+void gpu_foresee(void *state, const struct settings *settings, bool runs_most)
 {
     struct gpu_state *gpu = state;
     const struct device_info *device = &gpu->compute->device;
     struct error ignored;
     const struct gpu_kernel *kernel = gpu_kernel_find(device, settings->kernel, &ignored);
     struct spec_list specs = {0};
-    gpu->is_foreseen = true;
+    gpu->is_foreseen = runs_most;
     for (size_t query = 0; kernel && query < gpu->search->queries.count; query = gpu->group.end) {
-        gpu->group = group_from(gpu->search, query, &gpu->database, device, kernel);
+        gpu->group = gpu_group_at(gpu, query, kernel);
         if (gpu->group.length > 0 &&
             !add_group(&specs, gpu, gpu_first_request(gpu, kernel, settings), &ignored))
             break;
@@ -74,8 +82,7 @@ void gpu_forecast(struct gpu_state *gpu)
         gpu->group.end == gpu->search->queries.count)
         return;
     struct gpu_state next = *gpu;
-    next.group = group_from(gpu->search, gpu->group.end, &gpu->database, &gpu->compute->device,
-                            gpu->request.kernel);
+    next.group = gpu_group_at(gpu, gpu->group.end, gpu->request.kernel);
     struct error ignored;
     gpu->forecast.group.queries = 0;
     if (next.group.length == 0 || !gpu_choose_shape(&next, &next.first, gpu->request, &ignored))

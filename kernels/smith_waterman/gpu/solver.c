@@ -306,9 +306,7 @@ static bool configure(void *state, const struct task *task, struct settings *set
     if (!kernel)
         return false;
     gpu->search = task->input->data;
-    gpu->group = gpu->is_foreseen
-                     ? group_from(gpu->search, task->index, &gpu->database, device, kernel)
-                     : group_of_one(gpu->search, task->index);
+    gpu->group = gpu_group_at(gpu, task->index, kernel);
     if (!prepare_group(gpu, kernel, settings, error))
         return false;
     complete_settings(gpu, kernel, settings);

@@ -72,7 +72,11 @@ void gpu_record(const struct gpu_state *gpu, const struct stage *stage, const st
                 struct stage_plan *plan);
 
 /* foresight.c */
-void gpu_foresee(void *state, const struct settings *settings);
+void gpu_foresee(void *state, const struct settings *settings, bool runs_most);
+
+/* The queries to search along with this one: none, unless they are foreseen. */
+struct query_group gpu_group_at(const struct gpu_state *gpu, size_t query,
+                                const struct gpu_kernel *kernel);
 void gpu_forecast(struct gpu_state *gpu);
 /* Exchanges the schedule for the forecast's, if that is the one which the stage needs. */
 bool gpu_take_forecast(struct gpu_state *gpu, const struct stage *stage, struct schedule *schedule);
