@@ -44,11 +44,12 @@ struct sharing {
 
     size_t leader;
     struct speed leader_speed; /* on all the whole tasks that it has done */
-    int leader_tasks;          /* so many */
-    double loading_s;          /* that it took in the middle of a task, as the parts would again */
+    int leader_tasks;          /* that gave that speed */
+    double loading_s;          /* that it took to load while a task was waiting */
     int losses;                /* tasks in a row that were not worth sharing */
     double alone_work;         /* smaller tasks are led */
-    int led_tasks, retrials;   /* the first since the last of the second */
+    int retrials;
+    int led_tasks; /* since the last retrial */
 
     unsigned long task_number;
     double task_work, begun_at_s;
