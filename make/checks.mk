@@ -48,8 +48,9 @@ tests/e2e/%.bats.run: tests/e2e/%.bats $(BUILD)/swbench $(TEST_TOOLS) FORCE
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 SANITIZED ?= test
 # PoCL only: other vendors' drivers load libraries in ways that AddressSanitizer refuses.
+# Its LLVM gives a thread a signal stack, which AddressSanitizer would free as its own.
 sanitize:
-	OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd \
+	OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd ASAN_OPTIONS=use_sigaltstack=0 \
 	LSAN_OPTIONS=suppressions=$(abspath tests/support/leaks.supp):print_suppressions=0 \
 	    $(MAKE) BUILD=$(BUILD)/sanitize SIMULATORS=$(SIMULATORS) \
 	    CFLAGS='-O1 -g $(SANITIZERS)' $(SANITIZED)
