@@ -91,7 +91,11 @@ plan() {
     swbench run --backend simd --isa sse2 "${SMALL[@]}" --repeats 1 -o r.json
     holds r.json '[.records[] | .status, .kernel, .isa] == ["ok", "portable", "sse2"] and
         .runs[0].method.isa == "sse2"'
-    refuses 'sse2' run --backend simd --isa neon
+    local present=sse2
+    for isa in avx2 avx512bw; do
+        if grep -qw $isa /proc/cpuinfo; then present="$isa, $present"; fi
+    done
+    refuses "this CPU's: $present" run --backend simd --isa neon
 }
 
 @test "a GPU that the scheduler withholds is recorded as such" {
