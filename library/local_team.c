@@ -149,8 +149,7 @@ static void send_order(void *context, size_t device, struct order order)
     order.settings = member->settings;
     if (member->cores)
         order.settings.tunables[TUNABLE_THREADS] =
-            local->cpu_threads ? local->cpu_threads
-                               : order_spare_cores(&order, member->cores, local->size);
+            order_threads(&order, local->cpu_threads, member->cores, local->size);
     pthread_mutex_lock(&local->lock);
     member->order = order;
     member->state = MEMBER_BUSY;

@@ -25,7 +25,6 @@ struct team {
     struct sharing sharing;
 
     const struct task *task;
-    double submitted_at_s;
     struct team_result result; /* so far */
     uint32_t *answer;          /* where the parts' answers are put together */
 };
@@ -166,7 +165,7 @@ static void take_answer(struct team *team, const struct outcome *outcome, int in
            slice->input->answer_words * sizeof *team->answer);
     for (int tally = 0; tally < TALLIES_MAX; tally++)
         result->report.tallies[tally] += outcome->report.tallies[tally];
-    result->wall_s = now_s() - team->submitted_at_s;
+    result->wall_s = now_s() - team->sharing.begun_at_s;
 }
 
 static void await_device(struct team *team, double until_s)
@@ -235,8 +234,7 @@ void team_submit(struct team *team, const struct task *task)
     team->task = task;
     team->result =
         (struct team_result){team->answer, .report = {.kernel_s = NAN, .transfer_s = NAN}};
-    team->submitted_at_s = now_s();
-    sharing_begin(&team->sharing, team->submitted_at_s);
+    sharing_begin(&team->sharing, now_s());
     send_work(team);
 }
 

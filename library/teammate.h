@@ -53,9 +53,12 @@ struct teammate {
     struct task tasks[SLICES_MAX];
 };
 
-/* A CPU leaves a core to drive each of the other devices, unless it works alone. */
-static inline int order_spare_cores(const struct order *order, int cores, size_t team_size)
+/* A CPU's threads: those that are asked for, unless that is 0. Then it leaves a core to drive each
+ * of the other devices, unless it works alone. */
+static inline int order_threads(const struct order *order, int asked, int cores, size_t team_size)
 {
+    if (asked)
+        return asked;
     return order->first == WHOLE ? cores : MAX(cores - (int)team_size + 1, 1);
 }
 

@@ -195,11 +195,12 @@ bool process_take(struct process *process, void *message, size_t size, struct er
 {
     process->is_expected = false;
     process->last_wait_s = process->waited_s;
-    if (interrupt_check(error) &&
-        (!process->timed_out ||
-         fail(error, "no answer within the timeout of %g s", process->timeout_s)))
+    const bool is_interrupted = !interrupt_check(error);
+    if (!is_interrupted && !process->timed_out)
         return socket_receive(process->socket, message, size) || explain_death(process, error);
     process_stop(process, 0);
+    if (!is_interrupted)
+        error_set(error, ERROR_FAILED, "no answer within the timeout of %g s", process->timeout_s);
     return false;
 }
 

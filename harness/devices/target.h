@@ -18,6 +18,17 @@ struct target {
     const struct together *together;
 };
 
+/* The targets that compute for it: its members, or else itself. */
+static inline size_t target_team_size(const struct target *target)
+{
+    return MAX(target->member_count, 1);
+}
+
+static inline const struct target *target_member(const struct target *target, size_t index)
+{
+    return target->members ? &target->members[index] : target;
+}
+
 struct target target_of(const struct device *device, const struct workload *workload);
 
 /* NULL if the target has no kernel of that name. "auto" is the best that it can run, of those that

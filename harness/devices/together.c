@@ -38,8 +38,7 @@ struct settings together_settings(const struct target *target, size_t member,
     const int threads = asked->tunables[TUNABLE_THREADS];
     struct settings settings = selection_settings(together->selection, kernel);
     if (kernel->choices[TUNABLE_THREADS][0])
-        settings.tunables[TUNABLE_THREADS] =
-            threads ? threads : order_spare_cores(order, cores, together->count);
+        settings.tunables[TUNABLE_THREADS] = order_threads(order, threads, cores, together->count);
     tuning_apply(together->tuning, &together->members[member], order->task, &settings);
     return settings;
 }

@@ -163,8 +163,8 @@ static bool solve_tasks(struct solving *solving, const struct input *input, stru
     const struct target *target = solving->target;
     const struct process_team_setup setup = {
         target, input, .caps = selection_caps(&solving->request->options->selection)};
-    for (size_t i = 0; i < MAX(target->member_count, 1); i++)
-        tuning_check_target(&solving->tuning, target->members ? &target->members[i] : target);
+    for (size_t i = 0; i < target_team_size(target); i++)
+        tuning_check_target(&solving->tuning, target_member(target, i));
     bool ok = (solving->team = process_team_open(&setup, error)) &&
               (input->task_count == 1 ||
                (solving->copy = allocate(input->answer_words, sizeof(uint32_t), error)));

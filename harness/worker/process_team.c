@@ -27,12 +27,6 @@ struct process_team {
     char absences[sizeof((struct settings){0}).fallback];
 };
 
-static const struct target *member_of(const struct process_team *processes, size_t index)
-{
-    const struct target *target = processes->setup.target;
-    return target->members ? &target->members[index] : target;
-}
-
 static void serve_orders(int socket, void *teammate)
 {
     allocation_limit_drivers();
@@ -59,7 +53,7 @@ static void send_order(void *context, size_t index, struct order order)
 
 static void note_absence(struct process_team *processes, size_t index, struct error *cause)
 {
-    const struct device *device = member_of(processes, index)->device;
+    const struct device *device = target_member(processes->setup.target, index)->device;
     print_warning(stderr, "%s on %s left the others its share: %s", device->backend->name,
                   device->info.name, cause->message);
     message_append(processes->absences, sizeof processes->absences, "; ", "without %s: %s",
@@ -98,14 +92,14 @@ struct process_team *process_team_open(const struct process_team_setup *setup, s
         return NULL;
     const struct target *target = setup->target;
     processes->setup = *setup;
-    processes->size = MAX(target->member_count, 1);
+    processes->size = target_team_size(target);
     processes->team =
         team_create(&(struct team_setup){setup->input, processes->size, has_favourite(setup),
                                          send_order, await_reply, processes},
                     error);
     bool ok = processes->team;
     for (size_t i = 0; ok && i < processes->size; i++) {
-        const struct target *member = member_of(processes, i);
+        const struct target *member = target_member(target, i);
         const struct device *device = member->device;
         struct teammate teammate = {device->backend, device->driver, device->index,
                                     setup->caps,     member->solver, .foresees = !setup->is_timed};

@@ -65,9 +65,14 @@ static bool is_no_break_space(const char *text)
     return text[0] == '\xc2' && text[1] == '\xa0';
 }
 
+static bool is_visible(char byte)
+{
+    return byte > ' ' && byte <= '~';
+}
+
 static size_t count_blanks(const char *text)
 {
-    if (text[0] > ' ' && text[0] <= '~')
+    if (is_visible(text[0]))
         return 0;
     size_t count = strspn(text, blanks);
     while (is_no_break_space(text + count))
@@ -191,7 +196,7 @@ static bool refuse_byte(const struct lines *lines, uint8_t byte, struct error *e
         return fail_at(lines, error, "'>' inside a sequence; a header must start a line");
     if (byte == '<')
         return fail_at(lines, error, "'<' inside a sequence; was the file saved as a web page?");
-    if (byte > ' ' && byte <= '~')
+    if (is_visible((char)byte))
         return fail_at(lines, error, "'%c' is not a residue letter", byte);
     return fail_at(lines, error, "byte 0x%02X is not a residue letter", byte);
 }
@@ -236,11 +241,6 @@ static bool read_fasta_record(struct reader *reader, struct error *error)
             return false;
     }
     return false;
-}
-
-static bool is_visible(char byte)
-{
-    return byte > ' ' && byte <= '~';
 }
 
 static size_t count_visible(const struct lines *lines)

@@ -8,7 +8,7 @@
 size_t profile_bytes(const struct shape *shape, const struct alphabet *alphabet,
                      size_t query_length);
 
-/* Fills `profile_bytes` of `profile`. Rows past the query's end score 0, which cannot raise a best
- * score. */
+/* Fills so many passes of `profile`, which cover the query at least. Rows past the query's end
+ * score 0, which cannot raise a best score. */
 void profile_build(uint32_t *profile, const struct shape *shape, const struct alphabet *alphabet,
                    const struct scoring *scoring, struct sequence query, uint32_t passes);

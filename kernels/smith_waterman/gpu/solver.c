@@ -305,7 +305,6 @@ static bool configure(void *state, const struct task *task, struct settings *set
     const struct gpu_kernel *kernel = gpu_kernel_find(device, settings->kernel, error);
     if (!kernel)
         return false;
-    gpu->search = task->input->data;
     gpu->group = gpu_group_at(gpu, task->index, kernel);
     if (!prepare_group(gpu, kernel, settings, error))
         return false;

@@ -77,9 +77,13 @@ void gpu_foresee(void *state, const struct settings *settings, bool runs_most);
 /* The queries to search along with this one: none, unless they are foreseen. */
 struct query_group gpu_group_at(const struct gpu_state *gpu, size_t query,
                                 const struct gpu_kernel *kernel);
+
+/* Builds the next group's schedule, while the device is busy. */
 void gpu_forecast(struct gpu_state *gpu);
+
 /* Exchanges the schedule for the forecast's, if that is the one which the stage needs. */
 bool gpu_take_forecast(struct gpu_state *gpu, const struct stage *stage, struct schedule *schedule);
+
 /* search.c and ceiling.c */
 strand_search gpu_search;
 bool gpu_measure_ceiling(void *state, double *gcups, struct error *error);
