@@ -13,7 +13,8 @@ enum {
 
 /* The others stop counting on a device that takes longer than this to get ready. */
 static const double PREPARING_S = 1;
-static const double REMEMBERED = 0.75; /* of a device's earlier parts, at each new one */
+static const double DRIVER_START_S = 0.3; /* about what a GPU's takes */
+static const double REMEMBERED = 0.75;    /* of a device's earlier parts, at each new one */
 /* A device that has this much of the team's speed loses about the rest to sharing. */
 static const double DOMINANT = 0.9;
 
@@ -204,6 +205,12 @@ static int claim_part(struct sharing *sharing, struct sharer *device, double now
                                               : NO_SLICE;
 }
 
+static bool awaits_start(const struct sharing *sharing, size_t index)
+{
+    const double rate = rate_of(&sharing->devices[index]);
+    return index > 0 && rate > 0 && sharing->starting_work / rate > DRIVER_START_S;
+}
+
 int sharing_claim(struct sharing *sharing, size_t index, double now_s, double *retry_s)
 {
     struct sharer *device = &sharing->devices[index];
@@ -212,7 +219,8 @@ int sharing_claim(struct sharing *sharing, size_t index, double now_s, double *r
     if (sharing_leads(sharing, index))
         return take(sharing, device, WHOLE, fmax(rate_from(sharing->leader_speed), rate_of(device)),
                     now_s);
-    if (!sharing_stands_by(sharing, index) || is_overdue(leader, now_s))
+    if (!(sharing_stands_by(sharing, index) || awaits_start(sharing, index)) ||
+        is_overdue(leader, now_s))
         return claim_part(sharing, device, now_s, retry_s);
     /* A leader that is idle is about to take the task. */
     *retry_s = leader->overdue_at_s > 0 ? leader->overdue_at_s : now_s + PREPARING_S;
@@ -290,6 +298,8 @@ static void note_speed(struct sharing *sharing, struct sharer *device, double to
 bool sharing_finish(struct sharing *sharing, size_t index, double now_s, double took_s)
 {
     struct sharer *device = &sharing->devices[index];
+    if (index == 0)
+        sharing->starting_work = 0;
     note_speed(sharing, device, took_s);
     come_free(device, now_s);
     if (!holds_wanted_slice(sharing, device))
@@ -321,6 +331,8 @@ void sharing_drop(struct sharing *sharing, size_t index)
     device->is_gone = true;
     if (holds_wanted_slice(sharing, device))
         sharing->states[device->slice] = SLICE_OPEN;
+    if (index == 0)
+        sharing->starting_work = 0;
     if (index == sharing->leader)
         sharing->has_favourite = sharing->is_led = false;
 }

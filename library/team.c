@@ -83,6 +83,8 @@ struct team *team_create(const struct team_setup *setup, struct error *error)
     }
     team->sharing = (struct sharing){setup->size, team->slices, team->slice_count,
                                      .has_favourite = setup->size == 1 || setup->has_favourite};
+    for (size_t i = 0; i < setup->input->task_count; i++)
+        team->sharing.starting_work += (double)setup->input->tasks[i].work;
     return team;
 }
 
@@ -206,6 +208,7 @@ void team_rest(struct team *team)
 
 bool team_start(struct team *team, struct error *error)
 {
+    team->sharing.starting_work = 0;
     send_loads(team);
     team_rest(team);
     return is_any_left(team, error);

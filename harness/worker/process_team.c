@@ -10,10 +10,6 @@
 #include "support/process.h"
 #include "support/terminal.h"
 
-enum {
-    FEW_TASKS = 3
-};
-
 _Static_assert((int)TEAM_MAX <= (int)AWAITED_MAX, "all of a team are awaited at once");
 
 struct process_team {
@@ -78,11 +74,10 @@ static int await_reply(void *context, double until_s, bool *ok)
     return index;
 }
 
-/* It takes a few tasks to find out whether the others are worth sharing with. */
+/* It takes a led task to find out whether the others are worth sharing the next with. */
 static bool has_favourite(const struct process_team_setup *setup)
 {
-    return setup->target->has_favourite &&
-           (setup->is_timed || setup->input->task_count > FEW_TASKS);
+    return setup->target->has_favourite && (setup->is_timed || setup->input->task_count > 1);
 }
 
 struct process_team *process_team_open(const struct process_team_setup *setup, struct error *error)

@@ -184,6 +184,38 @@ static void a_cold_start_does_not_cost_a_favourite_its_lead(void **state)
     assert_true(game.sharing.has_favourite);
 }
 
+static void a_helper_lets_its_leader_start_unless_it_would_soon_be_done(void **state)
+{
+    (void)state;
+    const struct {
+        double leader_rate, helper_rate, tasks, helper_share;
+        int helper_slices;
+    } cases[] = {
+        {2e9, 1e10, 1, 1, 7},  /* all the work takes it 0.1 s */
+        {2e9, 1e10, 20, 0, 1}, /* it only learns its speed */
+        {1e8, 1e10, 20, 1, 7}, /* the leader is overdue */
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct game game = {
+            .players = {{.rate = cases[i].leader_rate}, {.rate = cases[i].helper_rate}},
+            .sharing = {.has_favourite = true, .starting_work = cases[i].tasks * WORK}};
+        play_task(&game);
+        assert_float_equal(game.sharing.devices[1].share, cases[i].helper_share, 1e-6);
+        assert_int_equal(game.players[1].slices_taken, cases[i].helper_slices);
+    }
+}
+
+static void a_helper_waits_no_longer_once_its_leader_has_answered_or_failed(void **state)
+{
+    (void)state;
+    for (int fails = 0; fails < 2; fails++) {
+        struct game game = {.players = {{2e9, .fails_at_s = fails}, {.rate = 2e9}},
+                            .sharing = {.has_favourite = true, .starting_work = 20 * WORK}};
+        assert_true(play_task(&game) > 0.97 * (fails ? 1e9 : 2e9));
+        assert_true(settled_rate(&game) > 0.9 * (fails ? 2e9 : 4e9));
+    }
+}
+
 static void a_stall_does_not_make_the_slower_device_the_leader(void **state)
 {
     (void)state;
@@ -245,6 +277,8 @@ int main(void)
         cmocka_unit_test(a_wrong_favourite_costs_nothing_and_a_strong_helper_gains),
         cmocka_unit_test(a_favourite_leads_until_sharing_would_repay_the_loading),
         cmocka_unit_test(a_cold_start_does_not_cost_a_favourite_its_lead),
+        cmocka_unit_test(a_helper_lets_its_leader_start_unless_it_would_soon_be_done),
+        cmocka_unit_test(a_helper_waits_no_longer_once_its_leader_has_answered_or_failed),
         cmocka_unit_test(a_stall_does_not_make_the_slower_device_the_leader),
         cmocka_unit_test(a_device_that_was_slow_for_a_time_is_tried_again),
         cmocka_unit_test(the_rest_finish_for_a_device_that_fails_or_hangs),
