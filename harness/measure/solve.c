@@ -127,7 +127,7 @@ static bool submit(struct solving *solving, const struct task *task, struct erro
                                error);
 }
 
-/* The devices go on to the next task while this one's answer is checked and taken. */
+/* The devices go on to the next task, or close, while this one's answer is checked and taken. */
 static bool collect(struct solving *solving, const struct task *task, struct solution *solution,
                     struct error *error)
 {
@@ -136,8 +136,10 @@ static bool collect(struct solving *solving, const struct task *task, struct sol
     if (!process_team_collect(solving->team, result, error))
         return false;
     solution->settings = *result->settings;
-    if (task + 1 == input->tasks + input->task_count)
+    if (task + 1 == input->tasks + input->task_count) {
+        process_team_dismiss(solving->team);
         return true;
+    }
     result->answer = memcpy(solving->copy, result->answer, input->answer_words * sizeof(uint32_t));
     return submit(solving, task + 1, error);
 }

@@ -10,6 +10,11 @@
 #include "support/process.h"
 #include "support/terminal.h"
 
+enum {
+    /* Slices cost an H100 a fifth of its speed. This is about five times what matches a core. */
+    DWARFING_LANES_PER_UNIT = 2048
+};
+
 _Static_assert((int)TEAM_MAX <= (int)AWAITED_MAX, "all of a team are awaited at once");
 
 struct process_team {
@@ -74,10 +79,19 @@ static int await_reply(void *context, double until_s, bool *ok)
     return index;
 }
 
-/* It takes a led task to find out whether the others are worth sharing the next with. */
+static bool first_dwarfs_the_rest(const struct target *target)
+{
+    long units = 0;
+    for (size_t i = 1; i < target->member_count; i++)
+        units += target->members[i].device->info.compute_units;
+    return target->members->device->info.resident_lanes > DWARFING_LANES_PER_UNIT * units;
+}
+
+/* A led task shows whether the next is worth sharing. With no next, the devices' sizes decide. */
 static bool has_favourite(const struct process_team_setup *setup)
 {
-    return setup->target->has_favourite && (setup->is_timed || setup->input->task_count > 1);
+    return setup->target->has_favourite && (setup->is_timed || setup->input->task_count > 1 ||
+                                            first_dwarfs_the_rest(setup->target));
 }
 
 struct process_team *process_team_open(const struct process_team_setup *setup, struct error *error)
@@ -106,13 +120,18 @@ struct process_team *process_team_open(const struct process_team_setup *setup, s
     return NULL;
 }
 
-/* All end at once. Nobody wants what a device is still working on. */
+/* Nobody wants what a device is still working on. */
+void process_team_dismiss(struct process_team *processes)
+{
+    for (size_t i = 0; i < processes->size; i++)
+        process_dismiss(&processes->processes[i]);
+}
+
 void process_team_close(struct process_team *processes)
 {
     if (!processes)
         return;
-    for (size_t i = 0; i < processes->size; i++)
-        process_dismiss(&processes->processes[i]);
+    process_team_dismiss(processes);
     for (size_t i = 0; i < processes->size; i++)
         process_stop(&processes->processes[i], CLOSING_S);
     team_destroy(processes->team);

@@ -33,5 +33,9 @@ bool process_team_submit(struct process_team *processes, const struct task *task
 bool process_team_collect(struct process_team *processes, struct team_result *result,
                           struct error *error);
 
+/* Lets the devices start to close, which takes a driver a while. The last result stays valid, and
+ * the team can only be closed. */
+void process_team_dismiss(struct process_team *processes);
+
 /* After a failure, whose error is the first device's. False for NULL. */
 bool process_team_has_timed_out(const struct process_team *processes);

@@ -90,10 +90,13 @@ alone() {
     contains "$output" 'the device is full'
 }
 
-@test "a single query is shared between a GPU and its host" {
+@test "a single query is shared between a GPU and its host, unless the GPU dwarfs it" {
     unset TWIN_GPU SLOW_SEARCHES
-    run -0 swbench search --db-size 3000 --query-length 100 --together --backend faulty,scalar -v
+    local one=(search --db-size 3000 --query-length 100 --together --backend 'faulty,scalar' -v)
+    run -0 swbench "${one[@]}"
     [[ $output =~ shares\ [1-9][0-9]?%\ \+\ [1-9][0-9]?% ]]
+    HUGE_GPU=1 run -0 swbench "${one[@]}"
+    [[ $output =~ shares\ (100|0)% ]]
 }
 
 @test "a device that gives wrong scores fails the search" {

@@ -62,6 +62,8 @@ static bool list_faulty(int driver, int *driver_count, struct device_list *list,
         SET_TEXT(device->vendor, "Imaginary NVIDIA");
         SET_TEXT(device->uuid, MOCK_GPU_UUID);
     }
+    if (getenv("HUGE_GPU"))
+        device->resident_lanes = 1 << 30;
     if (getenv("TWIN_GPU"))
         add_device(list, "Imaginary GPU", "bb22");
     return true;
