@@ -378,8 +378,10 @@ static void limits_are_named(void **state)
     if (is_gpu(&device)) {
         assert_refused(&loaded, (struct settings){.tunables[TUNABLE_LANES] = 3}, "do not divide");
         assert_refused(&loaded, (struct settings){.tunables[TUNABLE_ROWS] = 4}, "the limit is 3");
-        assert_refused(&loaded, (struct settings){.tunables[TUNABLE_LANES] = 64},
-                       "the limit is 40");
+        assert_refused(
+            &loaded,
+            (struct settings){.tunables = {[TUNABLE_WORK_GROUP] = 64, [TUNABLE_LANES] = 64}},
+            "the limit is 40");
         if (!compiles_slowly(&device))
             assert_refused(&loaded, usual_settings(), "limit of 40 turns");
     }
