@@ -201,6 +201,19 @@ static bool refuse_byte(const struct lines *lines, uint8_t byte, struct error *e
     return fail_at(lines, error, "byte 0x%02X is not a residue letter", byte);
 }
 
+/* In place, up to the first byte that is no letter. Returns how many. */
+static size_t encode_letters(const uint8_t *codes, uint8_t *bytes, size_t length)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < length; i++) {
+        const uint8_t code = codes[bytes[i]];
+        if (code >= BYTE_DOUBTFUL_DOT)
+            return i;
+        bytes[i] = code;
+    }
+    return length;
+}
+
 /* Encodes the current line in place and appends it to the last record. */
 static bool add_residues(struct reader *reader, struct error *error)
 {
@@ -209,8 +222,8 @@ static bool add_residues(struct reader *reader, struct error *error)
         return false;
 
     uint8_t *bytes = (uint8_t *)lines->text;
-    size_t count = 0;
-    for (size_t i = 0, length = lines->length; i < length; i++) {
+    size_t count = encode_letters(reader->codes, bytes, lines->length);
+    for (size_t i = count, length = lines->length; i < length; i++) {
         const uint8_t code = reader->codes[bytes[i]];
         if (code < BYTE_DOUBTFUL_DOT)
             bytes[count++] = code;
