@@ -104,8 +104,9 @@ static bool check_answer(struct solving *solving, const struct task *task,
     const struct solve_request *request = solving->request;
     const struct input *input = task->input;
     const void *answer = solution->result.answer;
-    const size_t period = DIVIDE_UP(input->task_count, request->checked_tasks);
-    const bool is_checked = (size_t)(task - input->tasks) % period == 0;
+    const size_t index = (size_t)(task - input->tasks), last = input->task_count - 1;
+    const bool is_checked =
+        index == last || index % DIVIDE_UP(last, MAX(request->checked_tasks, 2) - 1) == 0;
     char fault[REASON_SIZE] = "";
     if (is_checked || request->options->verbose)
         answer_hash(input, answer, solution->hash);

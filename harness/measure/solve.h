@@ -19,7 +19,7 @@ extern const struct option_spec solve_options[];
 
 struct solve_request {
     const struct solve_options *options;
-    size_t checked_tasks; /* at most so many are verified, evenly spread from the first on */
+    size_t checked_tasks; /* at most so many are verified, but always the first and the last */
     double checked_work;  /* and of each, about so much at most; 0 is no limit */
     bool (*take)(const void *context, const struct task *task, const void *answer,
                  struct error *error);

@@ -238,6 +238,14 @@ is_gone() {
     equals "$(statuses r.json)" 'wrong ok'
 }
 
+@test "search checks the first query, the last, and some between" {
+    for length in 11 15 19 22; do
+        WRONG_AT_LENGTH=$length run -1 swbench search --backend faulty --db-size 3 \
+            --query-length "$(seq -s , 11 22)"
+        contains "$output" "wrong scores for query_$length"
+    done
+}
+
 @test "search prints no scores that the reference refutes" {
     for fault in "$WRONG_SCORES" "$NO_SCORES"; do
         run --separate-stderr -1 swbench search --backend faulty --work-group "$fault" \

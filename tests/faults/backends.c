@@ -215,13 +215,18 @@ static int fault_of(const struct fake *fake)
                : fake->settings.tunables[TUNABLE_WORK_GROUP];
 }
 
+static bool has_length_of(const char *variable, struct sequence query)
+{
+    const char *length = getenv(variable);
+    return length && strtoul(length, NULL, 10) == query.length;
+}
+
 static bool search(void *state, struct sequence query, int32_t *scores, struct run_report *report,
                    struct error *error)
 {
     struct fake *fake = state;
     const bool cheats = strcmp(fake->settings.kernel, "cheating") == 0;
     const int fault = cheats ? FAULT_WRONG_SCORES : fault_of(fake);
-    const char *hang_length = getenv("HANG_AT_LENGTH");
 
     if (getenv("LOG_SEARCHES"))
         fprintf(stderr, "searching with %d\n", fake->settings.tunables[TUNABLE_WORK_GROUP]);
@@ -229,7 +234,7 @@ static bool search(void *state, struct sequence query, int32_t *scores, struct r
         abort();
     if (fault == FAULT_EXIT)
         _exit(0);
-    if (fault == FAULT_HANG || (hang_length && strtoul(hang_length, NULL, 10) == query.length)) {
+    if (fault == FAULT_HANG || has_length_of("HANG_AT_LENGTH", query)) {
         fprintf(stderr, "hanging in process %d\n", (int)getpid());
         for (;;)
             pause();
@@ -246,7 +251,7 @@ static bool search(void *state, struct sequence query, int32_t *scores, struct r
         return false;
     report->kernel_s = now_s() - start_s;
     report->underfilled = fake->database->count == 1;
-    spoil(fake, fault, scores);
+    spoil(fake, has_length_of("WRONG_AT_LENGTH", query) ? FAULT_WRONG_SCORES : fault, scores);
     if (fake->is_hilly && !cheats)
         climb(&fake->settings);
     return true;
