@@ -207,8 +207,10 @@ static int claim_part(struct sharing *sharing, struct sharer *device, double now
 
 static bool awaits_start(const struct sharing *sharing, size_t index)
 {
+    const struct sharer *first = sharing->devices;
+    const bool is_starting = !first->is_gone && rate_of(first) == 0 && sharing->leader_tasks == 0;
     const double rate = rate_of(&sharing->devices[index]);
-    return index > 0 && rate > 0 && sharing->starting_work / rate > DRIVER_START_S;
+    return is_starting && rate > 0 && sharing->starting_work / rate > DRIVER_START_S;
 }
 
 int sharing_claim(struct sharing *sharing, size_t index, double now_s, double *retry_s)
@@ -298,8 +300,6 @@ static void note_speed(struct sharing *sharing, struct sharer *device, double to
 bool sharing_finish(struct sharing *sharing, size_t index, double now_s, double took_s)
 {
     struct sharer *device = &sharing->devices[index];
-    if (index == 0)
-        sharing->starting_work = 0;
     note_speed(sharing, device, took_s);
     come_free(device, now_s);
     if (!holds_wanted_slice(sharing, device))
@@ -331,8 +331,6 @@ void sharing_drop(struct sharing *sharing, size_t index)
     device->is_gone = true;
     if (holds_wanted_slice(sharing, device))
         sharing->states[device->slice] = SLICE_OPEN;
-    if (index == 0)
-        sharing->starting_work = 0;
     if (index == sharing->leader)
         sharing->has_favourite = sharing->is_led = false;
 }

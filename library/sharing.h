@@ -27,9 +27,9 @@ struct sharing {
     /* The first device leads, and the others race it through the parts until their speed is known.
      * This ends if they prove worth sharing with. */
     bool has_favourite;
-    /* Of all the tasks to come, until the first device has answered. Busy threads slow a driver's
-     * start by more than they gain, so the others wait for that answer, unless they would soon have
-     * done all this work. 0 if the devices are started beforehand. */
+    /* Of all the tasks. Busy threads slow a driver's start by more than they gain, so the others
+     * wait for the first device's first answer, unless they would soon have done all this work. 0
+     * if the devices are started beforehand. */
     double starting_work;
 
     /* The rest starts zeroed. */

@@ -214,6 +214,13 @@ static void a_helper_waits_no_longer_once_its_leader_has_answered_or_failed(void
         assert_true(play_task(&game) > 0.97 * (fails ? 1e9 : 2e9));
         assert_true(settled_rate(&game) > 0.9 * (fails ? 2e9 : 4e9));
     }
+    for (int leads = 0; leads < 2; leads++) { /* its answer was to a part, or to the whole */
+        struct game game = {
+            .players = {{.rate = 2e9}, {.rate = 1e10}},
+            .sharing = {.has_favourite = leads, .starting_work = 20 * WORK, .loading_s = 100}};
+        play_task(&game);
+        assert_true(play_task(&game) > 0.97e10);
+    }
 }
 
 static void a_stall_does_not_make_the_slower_device_the_leader(void **state)
